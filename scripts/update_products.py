@@ -29,7 +29,7 @@ format = 1
 
 NOT_A_PRODUCT = re.compile(
     r"audio|secondary|bridge|usb|switch|reserved|initial dev|sample|\bfake\b|\bsku|\bINT\d*\b|\bCS1\b|\bES[I-]"
-    r"|generic|desktop device|graphics device|skinny|Polaris\d|\bD\d\d[A-Z]|\bG[HKM]\d{3}-|ES-A1|\bAC AD",
+    r"|generic|desktop device|graphics device|skinny|Polaris\d|\bD\d\d[A-Z]|\bG[HKM]\d{3}-|ES-A1|\bAC AD|Tegra|Clayton",
     re.IGNORECASE,
 )
 # Older chips run no compute runtime at all, and their model numbers have since been used again.
@@ -43,7 +43,7 @@ NO_MODEL = re.compile(
 BRAND = re.compile(r"(Mobility Radeon|Radeon|GeForce|Quadro|Tesla|FirePro|Instinct|Arc|GRID|NVS|DRIVE|Barco|DGX) ")
 # The words before the model number, the letters joined to its front, and the number with what follows.
 MODEL = re.compile(r"(?P<line>(?:(?:R[3579]|[A-Za-z]+) )*)(?P<letters>[A-Za-z]*)(?P<number>\d.*)")
-NO_OTHER_PRODUCT = re.compile(r"Max-Q.*|Mobile|\d+GB|Barco .*|Radeon Graphics|R\d Series")
+NO_OTHER_PRODUCT = re.compile(r"Max-Q.*|Mobile|\d+GB|Barco .*|Radeon Graphics|R\d [Ss]eries")
 SPELLINGS = {
     "Geforce": "GeForce",
     "Radeon PRO": "Radeon Pro",
@@ -52,6 +52,14 @@ SPELLINGS = {
     "RTX 2000 / 2000E Ada": "RTX 2000 Ada Generation / RTX 2000E Ada",
     "R9 FURY / NANO Series": "R9 Fury / Radeon R9 Nano",
     "HGX ": "",
+    "/ PRO W": "/ Pro W",
+    "/ 530/535": "/ Radeon 530/535",
+    "/ E9171": "/ Radeon E9171",
+    "/ 550 Series": "/ Radeon 550",
+    "/V340": "/Radeon Pro V340",
+    "/V320": "/Radeon Pro V320",
+    "PRO/XT": "PRO",
+    "TS4 / ": "",
 }
 
 
