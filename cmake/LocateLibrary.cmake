@@ -61,6 +61,7 @@ function(_gpuready_import_library name origin prefix)
   if(NOT gpuready_include_dir)
     return()
   endif()
+  string(REGEX REPLACE "/$" "" gpuready_include_dir "${gpuready_include_dir}")
 
   # Libraries are looked for beside their headers first, so that both are of one version.
   cmake_path(GET gpuready_include_dir PARENT_PATH home)
