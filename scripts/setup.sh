@@ -74,7 +74,7 @@ require_tool() {
 }
 
 cmake_is_usable() {
-  [[ $(cmake --version 2>/dev/null) =~ version\ ([0-9]+)\.([0-9]+) ]] &&
+  [[ $(cmake --version 2>&1) =~ ^cmake\ version\ ([0-9]+)\.([0-9]+) ]] &&
     ((BASH_REMATCH[1] * 100 + BASH_REMATCH[2] >= 321))
 }
 has_build_tool() { have ninja || have make; }
