@@ -60,6 +60,7 @@ SPELLINGS = {
     "/V320": "/Radeon Pro V320",
     "PRO/XT": "PRO",
     "TS4 / ": "",
+    "SXM6 AC": "SXM6",
 }
 
 
