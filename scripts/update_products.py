@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Rebuild catalog/products.toml from libdrm's amdgpu.ids and the PCI ID Project's pci.ids.
 
-Only ids that catalog/devices.toml knows are kept, so add a new chip there first.
+Only ids that catalog/devices.toml knows are kept, so add a new chip there first. Needs Python 3.11.
 """
 
 from __future__ import annotations
@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import tomllib
+import tomllib  # type: ignore[import-not-found]  # Types are checked as Python 3.9.
 
 CATALOG = Path(__file__).resolve().parent.parent / "catalog"
 VENDORS = {"1002": "amd", "10de": "nvidia", "8086": "intel"}

@@ -53,6 +53,7 @@ std::optional<Meaning> known_word(std::string_view text) {
         {"acer",   "asrock",     "asus", "biostar",  "colorful", "dell",  "evga",   "gainward", "galax",    "gigabyte",
          "gunnir", "hp",         "inno", "kfa",      "lenovo",   "mac",   "msi",    "macbook",  "maxsun",   "palit",
          "pny",    "powercolor", "xfx",  "sapphire", "sparkle",  "valve", "yeston", "zotac",    "framework"});
+    add(Role::partner, std::nullopt, {"aorus", "hellhound", "nitro", "pulse", "rog", "speedster", "tuf", "ventus"});
     return table;
   }();
   const auto found = words.find(text);

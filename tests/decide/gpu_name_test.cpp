@@ -47,7 +47,7 @@ TEST(DescribeGpu, ReadsOneProductHoweverItIsSpelled) {
 
 TEST(DescribeGpu, KnowsEachVendorsKindsOfName) {
   expect_targets({
-      {"gfx1100", {"7900 XTX", "Radeon PRO W7900", "Navi 31"}},
+      {"gfx1100", {"7900 XTX", "Nitro+ 7900 XTX", "Radeon PRO W7900", "Navi 31"}},
       {"gfx1103", {"Radeon 780M Graphics", "780M", "Ryzen 7 PRO 7840U", "8845HS"}},
       {"gfx1151", {"Strix Halo", "Ryzen AI Max+ 395", "AMD RYZEN AI MAX+ PRO 395 w/ Radeon 8060S"}},
       {"gfx1033", {"Steam Deck", "AMD Custom GPU 0405"}},
