@@ -1,0 +1,40 @@
+cmake_minimum_required(VERSION 3.20)
+project(gpuready VERSION 0.1.0 LANGUAGES C CXX)
+
+option(GPUREADY_TESTS "Build the C++ tests" OFF)
+option(GPUREADY_WERROR "Treat warnings as errors" OFF)
+set(GPUREADY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(cmake/Options.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Layers.cmake)
+gpuready_require(cli11 fmt json toml expected)
+
+# What the catalog's compiler needs, apart from the rest, which needs its output.
+gpuready_sources(foundation_sources base model catalog)
+add_library(gpuready_foundation STATIC ${foundation_sources})
+target_include_directories(gpuready_foundation PUBLIC src)
+target_link_libraries(gpuready_foundation PUBLIC dep::fmt dep::expected PRIVATE dep::toml)
+target_compile_definitions(gpuready_foundation PRIVATE TOML_ENABLE_FORMATTERS=0)
+
+include(cmake/Catalog.cmake)
+gpuready_compile_catalog(catalog_tables)
+
+gpuready_sources(core_sources host formats probe decide act report app)
+add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
+target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json)
+file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VERSION \"${PROJECT_VERSION}\"\n")
+target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
+
+gpuready_sources(cli_sources cli)
+if(cli_sources)
+add_executable(gpuready ${cli_sources})
+target_link_libraries(gpuready PRIVATE gpuready_core dep::cli11)
+gpuready_link_for_fast_start(gpuready)
+install(TARGETS gpuready)
+endif()
+
+if(GPUREADY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,15 @@
+# gpuready_sources(OUT FOLDER...): the sources in those folders of src/, less the files for other systems.
+# A file's suffix says which it is for: _posix, _linux, _macos or _windows.
+function(gpuready_sources out)
+  list(TRANSFORM ARGN REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/src/\\1/*.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(WIN32)
+    set(foreign "posix|linux|macos")
+  elseif(APPLE)
+    set(foreign "linux|windows")
+  else()
+    set(foreign "macos|windows")
+  endif()
+  list(FILTER sources EXCLUDE REGEX "_(${foreign})\\.cpp$")
+  set(${out} ${sources} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <tl/expected.hpp>
+
+#include "base/enum_names.h"
+
+namespace gpuready {
+
+// The outcome of opening a file. The ROCm runtime treats each refusal differently.
+enum class Access {
+  ok,
+  absent,
+  denied,   // EACCES: file permissions
+  blocked,  // EPERM: a container's device cgroup
+  too_large,
+  failed,
+};
+constexpr auto enum_names(Access /*unused*/) {
+  return names("ok", "absent", "denied", "blocked", "too-large", "failed");
+}
+
+constexpr std::string_view describe(Access access) {
+  return names("it can be opened", "no such file", "permission denied", "operation not permitted", "it is too large",
+               "it is not a readable file")[static_cast<std::size_t>(access)];
+}
+
+template <class T>
+using FileResult = tl::expected<T, Access>;
+
+}  // namespace gpuready

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+// Paths are UTF-8 text and not `std::filesystem::path`, because a capture from one system is read on another.
+// Both `/` and `\` separate their parts.
+namespace gpuready {
+
+bool is_absolute(std::string_view path);
+std::string join_path(std::string_view folder, std::string_view name);
+// Empty when the path has no folder part.
+std::string_view parent_path(std::string_view path);
+std::string_view file_name(std::string_view path);
+
+}  // namespace gpuready

@@ -1,0 +1,70 @@
+#include "catalog/catalog.h"
+
+#include <algorithm>
+
+#include "base/lists.h"
+
+namespace gpuready {
+namespace {
+
+// The entry with the highest `since` that the version has reached, or with none, the highest of all.
+template <class Entry>
+const Entry* in_force(std::span<const Entry> entries, const std::optional<Version>& version) {
+  const Entry* best = nullptr;
+  for (const auto& entry : entries) {
+    const auto since = Version::of(entry.since);
+    // By series, so that the nightly 7.12.0a1 counts as 7.12.
+    if (version && *version < since && (version->series() < since)) continue;
+    if (best == nullptr || Version::of(best->since) < since) best = &entry;
+  }
+  return best;
+}
+
+}  // namespace
+
+const Chip* Catalog::find_chip(std::string_view target) const {
+  return find_first(chips, [target](const Chip& chip) { return chip.target == target; });
+}
+
+const Device* Catalog::find_device(PciId id) const {
+  const auto vendor = vendor_of(id.vendor);
+  const auto holds_id = [id](IdRange range) { return range.first <= id.device && id.device <= range.last; };
+  return find_first(devices, [&](const Device& device) {
+    return device.vendor == vendor && std::any_of(device.ids.begin(), device.ids.end(), holds_id);
+  });
+}
+
+const Channel* Catalog::find_channel(std::string_view id) const {
+  return find_first(channels, [id](const Channel& channel) { return equal_ignoring_case(channel.id, id); });
+}
+
+const Release* Catalog::find_release(std::string_view torch) const {
+  return find_first(releases, [torch](const Release& release) { return release.torch == torch; });
+}
+
+const Override* Catalog::find_override(std::string_view target, std::string_view run_as) const {
+  return find_first(overrides,
+                    [&](const Override& entry) { return entry.run_as == run_as && contains(entry.targets, target); });
+}
+
+const Attention* Catalog::find_attention(const Version& aotriton) const { return in_force(attention, aotriton); }
+
+const Runtime& Catalog::runtime_for(const std::optional<Version>& rocm) const {
+  const auto* runtime = in_force(runtimes, rocm);
+  return runtime != nullptr ? *runtime : runtimes.front();
+}
+
+std::optional<std::string_view> Catalog::product_name(PciId id, std::optional<std::uint8_t> revision) const {
+  std::optional<std::string_view> any_revision;
+  for (const auto& list : product_lists) {
+    if (list.vendor != vendor_of(id.vendor)) continue;
+    for (const auto& product : list.products) {
+      if (product.id != id.device) continue;
+      if (product.revision == revision) return product.name;
+      if (!product.revision && !any_revision) any_revision = product.name;
+    }
+  }
+  return any_revision;
+}
+
+}  // namespace gpuready

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "base/version.h"
+#include "catalog/entries.h"
+#include "model/pci.h"
+
+namespace gpuready {
+
+// Everything gpuready knows that is not on the machine. It owns nothing: see `builtin_catalog` and `LoadedCatalog`.
+struct Catalog {
+  std::span<const Chip> chips;
+  std::span<const Device> devices;
+  std::span<const ProductList> product_lists;
+  std::span<const Channel> channels;
+  std::span<const Release> releases;
+  std::span<const Build> builds;
+  std::span<const Fault> faults;
+  std::span<const Override> overrides;
+  std::span<const Attention> attention;
+  std::span<const Runtime> runtimes;
+  // When channels.toml, the part that ages, was last checked.
+  Date updated;
+
+  // Each table, in order of declaration, with its file and its key there.
+  void tables(auto& visit) {
+    visit("chips.toml", "chip", chips);
+    visit("devices.toml", "device", devices);
+    visit("products.toml", "list", product_lists);
+    visit("channels.toml", "channel", channels);
+    visit("channels.toml", "release", releases);
+    visit("channels.toml", "build", builds);
+    visit("faults.toml", "fault", faults);
+    visit("overrides.toml", "override", overrides);
+    visit("runtimes.toml", "attention", attention);
+    visit("runtimes.toml", "runtime", runtimes);
+  }
+
+  // These give null where the catalog has no such entry.
+  const Chip* find_chip(std::string_view target) const;
+  const Device* find_device(PciId id) const;
+  const Channel* find_channel(std::string_view id) const;
+  const Release* find_release(std::string_view torch) const;
+  const Override* find_override(std::string_view target, std::string_view run_as) const;
+  const Attention* find_attention(const Version& aotriton) const;
+
+  // The newest, where the version is not known.
+  const Runtime& runtime_for(const std::optional<Version>& rocm) const;
+  std::optional<std::string_view> product_name(PciId id, std::optional<std::uint8_t> revision) const;
+};
+
+// catalog/*.toml, turned into constant tables when gpuready was built.
+const Catalog& builtin_catalog();
+
+}  // namespace gpuready

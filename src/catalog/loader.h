@@ -1,0 +1,29 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "catalog/catalog.h"
+
+namespace gpuready {
+
+constexpr int catalog_format = 1;
+constexpr std::size_t largest_catalog_file = 4 << 20;
+
+struct CatalogFile {
+  std::string path;
+  std::string bytes;
+};
+
+// A catalog, and the memory that its tables point into.
+struct LoadedCatalog {
+  Catalog catalog;
+  std::vector<std::shared_ptr<const void>> storage;
+};
+
+// `base` with the tables of the given files replaced. An error names the file and the line.
+Result<LoadedCatalog> load_catalog(const Catalog& base, const std::vector<CatalogFile>& files);
+
+}  // namespace gpuready

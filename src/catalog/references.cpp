@@ -1,0 +1,58 @@
+#include "catalog/references.h"
+
+#include "base/format.h"
+#include "model/target.h"
+
+namespace gpuready {
+namespace {
+
+tl::unexpected<Error> bad(std::string_view file, std::string_view table, std::ptrdiff_t index,
+                          std::string_view problem) {
+  return fail(sprint("catalog file {}, [[{}]] number {}: {}", file, table, index + 1, problem));
+}
+
+Result<void> check_channels(const Catalog& catalog) {
+  if (catalog.builds.empty()) return fail("catalog file channels.toml has no [[build]]");
+  for (const auto& channel : catalog.channels) {
+    if (catalog.find_channel(channel.id) == &channel) continue;
+    return bad("channels.toml", "channel", &channel - catalog.channels.data(),
+               sprint("`{}` is there twice", channel.id));
+  }
+  for (const auto& build : catalog.builds) {
+    const auto index = &build - catalog.builds.data();
+    for (const auto id : build.channels) {
+      if (catalog.find_channel(id) != nullptr) continue;
+      return bad("channels.toml", "build", index, sprint("no [[channel]] has the id `{}`", id));
+    }
+    for (const auto torch : build.torch) {
+      if (catalog.find_release(torch) != nullptr) continue;
+      return bad("channels.toml", "build", index, sprint("no [[release]] has torch `{}`", torch));
+    }
+  }
+  return {};
+}
+
+Result<void> check_overrides(const Catalog& catalog) {
+  for (const auto& entry : catalog.overrides) {
+    const auto index = &entry - catalog.overrides.data();
+    const auto run_as = GfxVersion::from_target(entry.run_as);
+    if (!run_as) return bad("overrides.toml", "override", index, sprint("`{}` is not a gfx target", entry.run_as));
+    for (const auto target : entry.targets) {
+      const auto own = GfxVersion::from_target(target);
+      if (entry.grade == Grade::never || (own && own->major_number == run_as->major_number)) continue;
+      return bad("overrides.toml", "override", index,
+                 sprint("{} and {} are of different families", target, entry.run_as));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> check_references(const Catalog& catalog) {
+  if (catalog.chips.empty()) return fail("catalog file chips.toml has no [[chip]]");
+  if (catalog.runtimes.empty()) return fail("catalog file runtimes.toml has no [[runtime]]");
+  return check_channels(catalog).and_then([&] { return check_overrides(catalog); });
+}
+
+}  // namespace gpuready

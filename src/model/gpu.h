@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "model/pci.h"
+#include "model/platform.h"
+
+namespace gpuready {
+
+// One physical GPU: what was observed, completed from the catalog.
+struct Gpu {
+  Vendor vendor = Vendor::amd;
+  std::optional<PciAddress> pci_address;
+  std::optional<PciId> pci_id;
+  std::optional<std::string> name;
+  std::optional<std::string> target;
+  std::optional<bool> integrated;
+  std::optional<int> partitions = 1;
+  std::optional<std::uint64_t> vram_total_bytes;
+  std::optional<std::uint64_t> shared_total_bytes;
+  std::optional<std::string> driver;
+  std::optional<std::string> driver_version;
+  // False where this process is kept from the GPU, as in a container that was given only some.
+  std::optional<bool> available;
+  // False for a GPU that the catalog has never heard of, which is probably newer than it.
+  bool in_catalog = true;
+
+  // The name, or the best stand-in for it.
+  std::string title() const;
+  // "AMD Radeon RX 6700 XT (gfx1031)".
+  std::string label() const;
+  bool operator==(const Gpu&) const = default;
+};
+
+}  // namespace gpuready
