@@ -27,12 +27,10 @@ file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VER
 target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
 
 gpuready_sources(cli_sources cli)
-if(cli_sources)
 add_executable(gpuready ${cli_sources})
 target_link_libraries(gpuready PRIVATE gpuready_core dep::cli11)
 gpuready_link_for_fast_start(gpuready)
 install(TARGETS gpuready)
-endif()
 
 if(GPUREADY_TESTS)
   enable_testing()

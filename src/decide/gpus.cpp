@@ -136,16 +136,21 @@ std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware)
   return gpus;
 }
 
+bool counts_as_discrete(const Catalog& catalog, const Gpu& gpu) {
+  if (gpu.integrated != true) return true;
+  const auto* chip = catalog.find_chip(gpu.target.value_or(""));
+  return chip != nullptr && chip->datacenter;
+}
+
 bool is_better_gpu(const Catalog& catalog, const Gpu& a, const Gpu& b) {
-  const bool sizes_known = a.vram_total_bytes && b.vram_total_bytes;
   const auto merit = [&](const Gpu& gpu) {
-    const auto* chip = gpu.target ? catalog.find_chip(*gpu.target) : nullptr;
-    const bool datacenter = chip != nullptr && chip->datacenter;
-    // To the nearest GiB: twin cards differ by what their firmware holds back.
-    const auto gibibytes = sizes_known ? (*gpu.vram_total_bytes + (1U << 29)) >> 30 : 0;
-    const auto generation = GfxVersion::from_target(gpu.target.value_or("")).value_or(GfxVersion()).major_number;
-    return std::tuple(gpu.integrated != true || datacenter, gibibytes, datacenter, chip != nullptr && chip->bf16,
-                      generation);
+    const auto target = gpu.target.value_or("");
+    const auto* chip = catalog.find_chip(target);
+    const bool discrete = counts_as_discrete(catalog, gpu);
+    // To the nearest GiB, as twin cards differ by what their firmware holds back. An APU's carve-out says nothing.
+    const auto gibibytes = discrete ? (gpu.vram_total_bytes.value_or(0) + (1U << 29)) >> 30 : 0;
+    return std::tuple(discrete, gibibytes, chip != nullptr && chip->datacenter, chip != nullptr && chip->bf16,
+                      GfxVersion::from_target(target).value_or(GfxVersion()).major_number);
   };
   return merit(a) > merit(b);
 }

@@ -14,6 +14,9 @@ Gpu identify_pci_id(const Catalog& catalog, PciId id, std::optional<std::uint8_t
 // One entry for each physical GPU, in PCI order.
 std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware);
 
+// An MI300A shares its memory with the CPU, and is still no lesser GPU.
+bool counts_as_discrete(const Catalog& catalog, const Gpu& gpu);
+
 // Whether `a` is the better GPU to compute on: discrete, then with more memory, then of a newer kind.
 bool is_better_gpu(const Catalog& catalog, const Gpu& a, const Gpu& b);
 

@@ -140,6 +140,11 @@ struct Machine {
   }
 };
 
+struct PrivateNames {
+  std::vector<std::string> users;
+  std::vector<std::string> hosts;
+};
+
 // The variable's value, or null if it is not set.
 const std::string* find_variable(const Variables& variables, std::string_view name);
 

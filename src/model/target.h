@@ -21,6 +21,7 @@ struct GfxVersion {
 
   std::string target() const;
   std::string override_value() const;
+  std::uint32_t kfd_number() const { return major_number * 10000 + minor_number * 100 + stepping; }
   auto operator<=>(const GfxVersion&) const = default;
 };
 

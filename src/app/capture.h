@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "app/session.h"
+
+namespace gpuready {
+
+// The text of a capture: the whole machine, without private names.
+Result<std::string> capture_machine(const Session& session);
+
+Result<void> save_capture(const Session& session, const std::string& path);
+
+}  // namespace gpuready

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/session.h"
+#include "model/overview.h"
+
+namespace gpuready {
+
+Result<Overview> make_overview(const Session& session);
+
+}  // namespace gpuready

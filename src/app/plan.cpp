@@ -1,0 +1,142 @@
+#include "app/plan.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "decide/environment.h"
+#include "decide/gpu_name.h"
+#include "decide/gpus.h"
+#include "decide/plan.h"
+#include "decide/requirements.h"
+
+namespace gpuready {
+namespace {
+
+// Thrown by the readers of options below, and caught once.
+struct BadOption {
+  Error error;
+};
+
+template <class T>
+T value_or_throw(Result<T> result) {
+  if (!result) throw BadOption{result.error()};
+  return std::move(*result);
+}
+
+template <NamedEnum Enum>
+Enum read_choice(std::string_view option, const std::string& text) {
+  if (const auto value = parse_enum<Enum>(trim(text))) return *value;
+  throw BadOption{{sprint("`{}` is not a value of {}", printable(text), option), "it takes " + enum_choices<Enum>()}};
+}
+
+Version read_version(std::string_view option, const std::string& text, std::size_t least_parts,
+                     std::string_view example) {
+  auto bare = trim(text);
+  if (bare.ends_with('t')) bare.remove_suffix(1);  // a free-threaded Python
+  if (const auto version = Version::parse(bare); version && version->part_count() >= least_parts) return *version;
+  throw BadOption{
+      {sprint("`{}` is not a value of {}", printable(text), option), sprint("it takes a version such as {}", example)}};
+}
+
+const Channel* read_channel(const Catalog& catalog, const std::string& id) {
+  if (const auto* channel = catalog.find_channel(trim(id))) return channel;
+  std::vector<std::string_view> ids;
+  for (const auto& channel : catalog.channels) ids.push_back(channel.id);
+  throw BadOption{{sprint("there is no channel `{}`", printable(id)), "the channels are " + join(ids, ", ")}};
+}
+
+// A GPU that is kept from this process counts only if all are.
+std::vector<Gpu> gpus_to_plan_for(const Catalog& catalog, const Machine& machine) {
+  auto gpus = identify_gpus(catalog, machine.hardware);
+  const auto is_withheld = [](const Gpu& gpu) { return gpu.available == false; };
+  if (!std::all_of(gpus.begin(), gpus.end(), is_withheld)) std::erase_if(gpus, is_withheld);
+  return gpus;
+}
+
+PlanRequest request_for(const Catalog& catalog, const Machine& machine) {
+  PlanRequest request{.gpus = gpus_to_plan_for(catalog, machine),
+                      .os = machine.system.os,
+                      .arch = machine.system.arch.value_or(Arch::x86_64),
+                      .today = machine.system.date};
+  if (const auto* python = machine.python()) request.python = Version::parse(python->version.value_or(""));
+  for (const auto& gpu : request.gpus) {
+    if (!request.driver) request.driver = Version::parse(gpu.driver_version.value_or(""));
+  }
+  return request;
+}
+
+// A machine that the options describe takes nothing from this one but what they leave out: the GPUs or the system.
+void describe_machine(const Catalog& catalog, const PlanOptions& options, PlanRequest& request) {
+  const auto has_vendor = [&request](Vendor vendor) {
+    return find_first(request.gpus, [vendor](const Gpu& gpu) { return gpu.vendor == vendor; }) != nullptr;
+  };
+  if (!options.gpus.empty()) request.gpus.clear();
+  for (const auto& name : options.gpus) request.gpus.push_back(value_or_throw(describe_gpu(catalog, name)));
+  if (options.os) {
+    request.os = read_choice<Os>("--os", *options.os);
+  } else if (has_vendor(Vendor::apple) != (request.os == Os::macos)) {
+    request.os = has_vendor(Vendor::apple) ? Os::macos : Os::gnu_linux;
+  }
+  if (request.os == Os::macos && options.gpus.empty()) {
+    request.gpus = {{.vendor = Vendor::apple, .name = "Apple silicon", .target = "apple-silicon", .integrated = true}};
+  }
+  request.arch = request.os == Os::macos && has_vendor(Vendor::apple) ? Arch::arm64 : Arch::x86_64;
+  request.driver.reset();
+}
+
+Plan complete(const Catalog& catalog, const PlanRequest& request, Machine machine, std::optional<Installer> installer) {
+  auto plan = choose_build(catalog, request);
+  if (!plan.build) return plan;
+  const auto* python = machine.python();
+  const bool made_by_uv = python != nullptr && python->kind == PythonKind::uv;
+  plan.build->command =
+      install_command(*plan.build, installer.value_or(made_by_uv ? Installer::uv : Installer::pip), python);
+
+  // What the build needs does not depend on what the user has set so far.
+  std::erase_if(machine.variables, [](const auto& variable) {
+    return !contains(names("HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"), variable.first);
+  });
+  auto environment = environment_for(catalog, machine, request.gpus, *plan.build, false);
+  plan.environment = std::move(environment.changes);
+  append(plan.warnings, environment.warnings);
+  return plan;
+}
+
+Plan plan_with_options(const Session& session, Machine machine, const PlanOptions& options) {
+  const auto& catalog = session.catalog();
+  auto request = request_for(catalog, machine);
+  if (!options.gpus.empty() || (options.os && parse_enum<Os>(trim(*options.os)) != machine.system.os)) {
+    describe_machine(catalog, options, request);
+    const bool keeps_python = session.sources().python.has_value();
+    if (!keeps_python) request.python.reset();
+    machine = {.system = {.os = request.os}, .software = keeps_python ? machine.software : std::nullopt};
+  }
+  if (options.python_version) request.python = read_version("--python-version", *options.python_version, 2, "3.12");
+  if (options.driver) request.driver = read_version("--driver", *options.driver, 1, "580.65.06");
+  if (options.channel) request.channel = read_channel(catalog, *options.channel);
+  if (options.torch) {
+    const auto specifier = trim(*options.torch);
+    request.torch =
+        value_or_throw(VersionRange::parse(specifier.starts_with("torch") ? specifier.substr(5) : specifier));
+  }
+  std::optional<Installer> installer;
+  if (options.installer) installer = read_choice<Installer>("--installer", *options.installer);
+  return complete(catalog, request, std::move(machine), installer);
+}
+
+}  // namespace
+
+Result<Plan> make_plan(const Session& session, const PlanOptions& options) {
+  try {
+    return plan_with_options(session, value_or_throw(session.observe(Scope::software)), options);
+  } catch (const BadOption& bad) {
+    return fail(bad.error);
+  }
+}
+
+Plan default_plan(const Catalog& catalog, const Machine& machine) {
+  return complete(catalog, request_for(catalog, machine), machine, std::nullopt);
+}
+
+}  // namespace gpuready

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "catalog/loader.h"
+#include "host/files.h"
+#include "model/gpu.h"
+#include "model/machine.h"
+
+namespace gpuready {
+
+// Where answers come from: the options that every command has.
+struct Sources {
+  std::optional<std::string> sysroot;
+  std::optional<std::string> replay;
+  std::optional<std::string> python;
+  std::optional<std::string> catalog;
+};
+
+// How much of the machine to read. Each includes those before it.
+enum class Scope { hardware, software, everything };
+
+// The catalog, and the machine that a command is about: live, under a sysroot or in a capture.
+class Session {
+ public:
+  static Result<Session> open(Sources sources);
+
+  const Catalog& catalog() const { return loaded_.catalog; }
+  const Sources& sources() const { return sources_; }
+  const Files& files() const { return files_; }
+  Result<Machine> observe(Scope scope) const;
+
+ private:
+  Session() = default;
+
+  Sources sources_;
+  LoadedCatalog loaded_;
+  Files files_;
+  std::optional<Machine> replayed_;
+};
+
+}  // namespace gpuready

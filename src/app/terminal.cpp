@@ -1,0 +1,19 @@
+#include "app/terminal.h"
+
+#include "base/path.h"
+
+namespace gpuready {
+
+Style style_for(Stream stream) {
+  const bool terminal = is_terminal(stream);
+  return {.terminal = terminal, .colour = terminal && !get_variable("NO_COLOR") && get_variable("TERM") != "dumb"};
+}
+
+Shell user_shell() {
+  const auto shell = get_variable("SHELL");
+  if (!shell) return path_list_separator == ';' ? Shell::powershell : Shell::bash;
+  if (file_name(*shell) == "pwsh") return Shell::powershell;
+  return file_name(*shell) == "fish" ? Shell::fish : Shell::bash;
+}
+
+}  // namespace gpuready

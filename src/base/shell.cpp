@@ -1,0 +1,57 @@
+#include "base/shell.h"
+
+#include <algorithm>
+
+namespace gpuready {
+namespace {
+
+// PowerShell reads typographic quotation marks as plain ones.
+constexpr auto single_quotes = names("'", "\u2018", "\u2019", "\u201a", "\u201b");
+constexpr auto live_in_double_quotes = names("\"", "$", "`", "%", "!", "\n", "\u201c", "\u201d", "\u201e");
+
+bool is_plain(std::string_view text, std::string_view punctuation) {
+  const auto allowed = [punctuation](char c) { return is_alphanumeric(c) || has_text(punctuation, {&c, 1}); };
+  return !text.empty() && std::all_of(text.begin(), text.end(), allowed);
+}
+
+bool is_plain_on_posix(std::string_view text) { return is_plain(text, "_-+.,/:=@") && text.front() != '='; }
+
+std::string windows_word(const std::string& word) {
+  if (is_plain(word, "_-+./\\:=")) return word;
+  const auto holds = [&word](std::string_view part) { return has_text(word, part); };
+  const bool suits_both = std::none_of(live_in_double_quotes.begin(), live_in_double_quotes.end(), holds);
+  return suits_both && !word.ends_with('\\') ? '"' + word + '"' : quote_powershell(word);
+}
+
+}  // namespace
+
+std::string quote_posix(std::string_view text) {
+  return is_plain_on_posix(text) ? std::string(text) : "'" + replace_all(text, "'", "'\\''") + "'";
+}
+
+std::string quote_fish(std::string_view text) {
+  if (is_plain_on_posix(text)) return std::string(text);
+  return "'" + replace_all(replace_all(text, "\\", "\\\\"), "'", "\\'") + "'";
+}
+
+std::string quote_powershell(std::string_view text) {
+  std::string escaped(text);
+  for (const auto quote : single_quotes) escaped = replace_all(escaped, quote, std::string(quote).append(quote));
+  return "'" + escaped + "'";
+}
+
+std::string posix_command_line(const std::vector<std::string>& command) {
+  std::vector<std::string> words(command.size());
+  std::transform(command.begin(), command.end(), words.begin(), quote_posix);
+  return join(words, " ");
+}
+
+std::string windows_command_line(const std::vector<std::string>& command) {
+  std::vector<std::string> words(command.size());
+  std::transform(command.begin(), command.end(), words.begin(), windows_word);
+  // To PowerShell a quoted first word is a string, until `&` calls it.
+  if (!words.empty() && words.front() != command.front()) words.insert(words.begin(), "&");
+  return join(words, " ");
+}
+
+}  // namespace gpuready

@@ -1,0 +1,111 @@
+#include "cli/arguments.h"
+
+#include <gpuready_version.h>
+
+#include <CLI/CLI.hpp>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "cli/help.h"
+
+namespace gpuready {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// The first word that is neither one of these options nor the value of one.
+Words::iterator first_plain_word(Words& words, const std::vector<Option>& options) {
+  auto word = words.begin();
+  for (; word != words.end() && word->starts_with('-') && *word != "--"; ++word) {
+    const auto* option = find_first(options, [&](const Option& known) { return known.name == *word; });
+    if (option != nullptr && !option->value_name.empty() && word + 1 != words.end()) ++word;
+  }
+  return word;
+}
+
+Result<const CommandEntry*> take_command(Words& words, const std::vector<Option>& common) {
+  const auto commands = all_commands();
+  const auto word = first_plain_word(words, common);
+  if (word == words.end()) return commands.front();
+  Words known;
+  for (const auto* entry : commands.subspan(1)) {
+    if (entry->name == *word) {
+      words.erase(word);
+      return entry;
+    }
+    known.emplace_back(entry->name);
+  }
+  return fail(sprint("there is no command `{}`", printable(*word)), "the commands are " + join(known, ", "));
+}
+
+Words take_child(Words& words, const std::vector<Option>& options) {
+  const auto start = first_plain_word(words, options);
+  Words child(start != words.end() && *start == "--" ? start + 1 : start, words.end());
+  words.erase(start, words.end());
+  return child;
+}
+
+void add_option(CLI::App& parser, const Option& option) {
+  const std::string name(option.name);
+  if (auto* const* flag = std::get_if<bool*>(&option.value)) {
+    parser.add_flag_callback(name, [flag = *flag] { *flag = true; });
+  } else if (auto* const* text = std::get_if<std::optional<std::string>*>(&option.value)) {
+    auto* added =
+        parser.add_option_function<std::string>(name, [text = *text](const std::string& value) { *text = value; });
+    if (name.starts_with('-')) added->take_last();
+  } else {
+    parser.add_option(name, *std::get<Words*>(option.value))->allow_extra_args(!name.starts_with('-'));
+  }
+}
+
+// Only the named command's options are registered: all of them would double the time of a run.
+Result<void> read_options(Words words, const std::vector<Option>& options, std::string_view command) {
+  CLI::App parser;
+  parser.set_help_flag();
+  parser.allow_windows_style_options(false);
+  for (const auto& option : options) add_option(parser, option);
+  std::reverse(words.begin(), words.end());
+  try {
+    parser.parse(words);
+    return {};
+  } catch (const CLI::ParseError& error) {
+    return fail(printable(error.what()),
+                sprint("`gpuready {}{}--help` lists the options", command, command.empty() ? "" : " "));
+  }
+}
+
+}  // namespace
+
+Result<Invocation> parse_arguments(Words words) {
+  Invocation call;
+  bool wants_help = false;
+  bool wants_version = false;
+  const std::vector<Option> common = {
+      {"--json", "", "Print one JSON object", &call.json},
+      {"--python", "PATH", "An interpreter or an environment's folder", &call.sources.python},
+      {"--replay", "FILE", "Answer from a capture instead of this machine", &call.sources.replay},
+      {"--sysroot", "DIR", "Read the machine under DIR instead of /", &call.sources.sysroot},
+      {"--catalog", "DIR", "Catalog files that replace the built-in ones", &call.sources.catalog},
+      {"-h,--help", "", "Show this help", &wants_help},
+      {"--version", "", "Show the version", &wants_version},
+  };
+  const auto entry = take_command(words, common);
+  if (!entry) return fail(entry.error());
+  auto command = (*entry)->make();
+  const auto own = command->options();
+  auto options = own;
+  append(options, common);
+  if ((*entry)->starts_a_program) call.child = take_child(words, options);
+  if (const auto read = read_options(std::move(words), options, (*entry)->name); !read) return fail(read.error());
+
+  if (wants_help) {
+    call.text = help_text(**entry, own, common);
+  } else if (wants_version) {
+    call.text = "gpuready " GPUREADY_VERSION "\n";
+  } else {
+    call.command = std::move(command);
+  }
+  return call;
+}
+
+}  // namespace gpuready

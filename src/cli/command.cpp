@@ -1,0 +1,22 @@
+#include "cli/command.h"
+
+#include <array>
+
+namespace gpuready {
+
+// Each is defined in cli/commands/.
+extern const CommandEntry overview_command;
+extern const CommandEntry list_command;
+extern const CommandEntry plan_command;
+extern const CommandEntry env_command;
+extern const CommandEntry run_command;
+extern const CommandEntry capture_command;
+
+std::span<const CommandEntry* const> all_commands() {
+  static constexpr std::array commands = {
+      &overview_command, &list_command, &plan_command, &env_command, &run_command, &capture_command,
+  };
+  return commands;
+}
+
+}  // namespace gpuready

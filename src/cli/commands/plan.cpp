@@ -1,0 +1,33 @@
+#include "report/plan.h"
+
+#include "cli/output.h"
+#include "cli/plan_options.h"
+
+namespace gpuready {
+namespace {
+
+class ShowPlan final : public Command {
+  std::vector<Option> options() override { return plan_options(values_); }
+
+  int run(const Context& context) override {
+    const auto plan = make_plan(context.session, values_);
+    if (!plan) return print_error(plan.error());
+    if (plan->build || context.json) print_answer(context, plan);
+    print_warnings(plan->warnings);
+    return plan->build ? exit_done : print_error(plan->build.error(), exit_answer_is_no);
+  }
+
+  PlanOptions values_;
+};
+
+}  // namespace
+
+extern const CommandEntry plan_command{.name = "plan",
+                                       .summary = "Show the best PyTorch build, and the command that installs it",
+                                       .examples =
+                                           "gpuready plan\n"
+                                           "gpuready plan --gpu \"RX 6700 XT\" --os windows\n"
+                                           "gpuready plan --gpu gfx1100 --torch \"==2.8.*\" --installer uv",
+                                       .make = make_command<ShowPlan>};
+
+}  // namespace gpuready

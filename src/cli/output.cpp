@@ -1,0 +1,25 @@
+#include "cli/output.h"
+
+#include <cstdio>
+
+namespace gpuready {
+
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+
+void print_warning(const std::string& warning) { print_message(style_for(Stream::error).warning(warning)); }
+
+void print_warnings(const std::vector<std::string>& warnings) {
+  for (const auto& warning : warnings) print_warning(warning);
+}
+
+int print_error(const Error& error, int status) {
+  print_message(style_for(Stream::error).error(error));
+  return status;
+}
+
+}  // namespace gpuready

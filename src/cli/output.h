@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "app/terminal.h"
+#include "cli/command.h"
+#include "report/json.h"
+
+// Answers go to stdout and messages to stderr.
+namespace gpuready {
+
+constexpr int exit_done = 0;
+constexpr int exit_answer_is_no = 1;
+constexpr int exit_bad_input = 2;
+
+void print(std::string_view text);
+void print_message(std::string_view text);
+void print_warning(const std::string& warning);
+void print_warnings(const std::vector<std::string>& warnings);
+// Gives `status` back, for the caller to return.
+int print_error(const Error& error, int status = exit_bad_input);
+
+// Prints the answer as the user asked for it, or its error.
+template <class Answer>
+int print_answer(const Context& context, const Result<Answer>& answer) {
+  if (!answer) return print_error(answer.error());
+  print(context.json ? to_json(*answer).document() : to_text(*answer, style_for(Stream::output)));
+  return exit_done;
+}
+
+}  // namespace gpuready

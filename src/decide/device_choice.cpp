@@ -1,0 +1,157 @@
+#include "decide/device_choice.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "decide/device_lists.h"
+#include "decide/visibility.h"
+
+namespace gpuready {
+namespace {
+
+using Devices = std::vector<RuntimeDevice>;
+
+constexpr std::string_view no_device = "-1";
+constexpr auto scheduler_variables =
+    names("SLURM_JOB_ID", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID");
+
+bool is_in_a_job(const Variables& variables) {
+  return std::any_of(scheduler_variables.begin(), scheduler_variables.end(),
+                     [&](auto name) { return variables.contains(name); });
+}
+
+// The usual ways to ask for no GPU.
+bool means_none(std::string_view name, std::string_view value) {
+  return value.starts_with('-') || equal_ignoring_case(value, "none") || value == "NoDevFiles" ||
+         (name == cuda_list_variable && trim(value).empty());
+}
+
+// How many devices get past a list, whatever the overrides and the runtime's knowledge of their chips.
+std::ptrdiff_t count_past(const Draft& draft, Variables variables, Fate list) {
+  auto view = draft.view_under(variables);
+  if (view.failure) {
+    std::erase_if(variables, [](const auto& entry) { return entry.first.starts_with(override_variable); });
+    view = draft.view_under(variables);
+  }
+  return std::count_if(view.all.begin(), view.all.end(),
+                       [list](const RuntimeDevice& device) { return device.fate > list; });
+}
+
+// The same devices, written as the runtime reads them.
+std::string tidied(std::string_view list) {
+  std::string spaced(list);
+  std::replace_if(
+      spaced.begin(), spaced.end(),
+      [](char c) {
+        return is_space(c) || has_text(";\"'[]", {&c, 1});
+      },
+      ',');
+  auto entries = split(spaced, ',');
+  std::erase(entries, "");
+  return join(entries, ",");
+}
+
+void review_list(Draft& draft, std::string_view name, Fate list) {
+  const auto value = *find_variable(draft.variables(), name);
+  const auto count_with = [&](const std::optional<std::string>& other) {
+    auto variables = draft.variables();
+    variables.erase(std::string(name));
+    if (other) variables.emplace(name, *other);
+    return count_past(draft, variables, list);
+  };
+  const auto selected = count_with(value);
+  if (count_with(tidied(value)) > selected) {
+    draft.object_to(name, "is not a plain list, so the runtime stops reading it early", tidied(value));
+  } else if (selected == 0 && count_with(std::nullopt) > 0) {
+    if (means_none(name, value) || is_in_a_job(draft.variables())) {
+      draft.warn(sprint("{}=`{}` hides every GPU", name, printable(value)));
+    } else {
+      draft.object_to(name, "selects no GPU of this machine");
+    }
+  }
+}
+
+std::string index_list(std::size_t count) {
+  std::vector<std::string> indices;
+  for (std::size_t i = 0; i < count; ++i) indices.push_back(std::to_string(i));
+  return join(indices, ",");
+}
+
+// Schedulers write the job's GPUs into both lists, but the second counts within the first.
+bool review_repeated_list(Draft& draft, const DeviceList& hip_list) {
+  const auto* rocr_list = find_variable(draft.variables(), rocr_list_variable);
+  if (rocr_list == nullptr || *rocr_list != hip_list.entries) return false;
+  const auto view = draft.view();
+  const auto lost = [](const RuntimeDevice& device) { return device.fate == Fate::not_in_hip_list; };
+  if (find_first(view.all, lost) == nullptr) return false;
+  const auto count =
+      std::count_if(view.all.begin(), view.all.end(), [](const auto& device) { return device.hip_index.has_value(); });
+  draft.object_to(hip_list.variable,
+                  sprint("repeats {}, but counts within the GPUs that it leaves", rocr_list_variable),
+                  index_list(static_cast<std::size_t>(count)));
+  return true;
+}
+
+std::string hip_list_of(const Devices& devices) {
+  std::vector<std::string> indices;
+  for (const auto& device : devices) indices.push_back(std::to_string(device.hip_index.value_or(0)));
+  return devices.empty() ? std::string(no_device) : join(indices, ",");
+}
+
+std::string labels_of(const Draft& draft, const Devices& devices) {
+  std::vector<std::string> labels;
+  for (const auto& device : devices) add_once(labels, draft.gpu_of(device).label());
+  return join(labels, ", ");
+}
+
+}  // namespace
+
+void review_device_lists(Draft& draft) {
+  if (!draft.knows_numbering()) return;
+  if (draft.variables().contains(rocr_list_variable)) review_list(draft, rocr_list_variable, Fate::not_in_rocr_list);
+  for (const auto name : {hip_list_variable, cuda_list_variable}) {
+    const auto list = hip_list_in(draft.variables());
+    if (!list || list->variable != name || review_repeated_list(draft, *list)) continue;
+    review_list(draft, name, Fate::not_in_hip_list);
+  }
+}
+
+Devices choose_devices(Draft& draft) {
+  const auto view = draft.view();
+  Devices shown;
+  Devices usable;
+  Devices unusable;
+  for (const auto position : view.shown) {
+    shown.push_back(view.all[position]);
+    (draft.can_run(shown.back()) ? usable : unusable).push_back(shown.back());
+  }
+  const auto in_driver_order = [](const RuntimeDevice& a, const RuntimeDevice& b) { return a.kfd_node < b.kfd_node; };
+  const bool has_hip_list = draft.variables().contains(hip_list_variable);
+  // A list in any other order than the driver's states a preference.
+  if (!has_hip_list && std::is_sorted(shown.begin(), shown.end(), in_driver_order)) {
+    std::stable_sort(usable.begin(), usable.end(), [&](const auto& a, const auto& b) { return draft.is_better(a, b); });
+  }
+  if (hip_list_of(usable) == hip_list_of(shown)) return usable;
+
+  const auto lack = sprint("this build cannot run {}", labels_of(draft, unusable));
+  if (usable.empty()) {
+    // The user's own override is the cause, and has had its warning.
+    if (find_first(unusable, [](const auto& device) { return device.override_variable.has_value(); }) != nullptr)
+      return usable;
+    draft.warn(lack + ", so torch can use no GPU; `gpuready plan` names a build that can");
+  }
+  if (!draft.knows_numbering()) {
+    if (!usable.empty() && !unusable.empty())
+      draft.warn(lack + "; `gpuready run` hides it once the driver lists the GPUs");
+  } else if (has_hip_list) {
+    if (!usable.empty()) draft.object_to(hip_list_variable, "shows a GPU in vain: " + lack, hip_list_of(usable));
+  } else {
+    const auto reason = unusable.empty() ? sprint("it puts the best GPU first: {}", labels_of(draft, {usable.front()}))
+                                         : lack + ", and one such device keeps kernels from loading on the others";
+    draft.set(hip_list_variable, hip_list_of(usable), usable.empty() ? lack : reason);
+  }
+  return usable;
+}
+
+}  // namespace gpuready

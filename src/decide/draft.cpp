@@ -1,0 +1,98 @@
+#include "decide/draft.h"
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "decide/device_lists.h"
+#include "decide/gpus.h"
+#include "decide/visibility.h"
+#include "model/target.h"
+
+namespace gpuready {
+
+Draft::Draft(const Catalog& known, const Machine& observed, std::span<const Gpu> gpus, RocmBuild installed, bool repair)
+    : catalog(known),
+      machine(observed),
+      build(std::move(installed)),
+      runtime(known.runtime_for(build.rocm)),
+      gpus_(gpus.begin(), gpus.end()),
+      hardware_(observed.hardware),
+      repair_(repair),
+      variables_(observed.variables) {
+  const bool has_nodes = find_first(hardware_.kfd_nodes, [](const KfdNode& node) { return node.is_gpu(); }) != nullptr;
+  if (const auto failure = has_nodes ? view_under({}).failure : std::nullopt)
+    warn("torch will see no GPU: " + *failure);
+  // No variable mends a permission. The answer is the one that will hold once it is granted.
+  hardware_.kfd_access = Access::ok;
+  for (auto& node : hardware_.kfd_nodes) {
+    if (node.render_access == Access::denied) node.render_access = Access::ok;
+  }
+  if (!has_nodes || view_under({}).failure) assume_nodes();
+}
+
+// One node for each GPU that has a target, numbered by its place in `gpus_`.
+void Draft::assume_nodes() {
+  knows_numbering_ = false;
+  hardware_ = {};
+  for (std::uint32_t i = 0; i < gpus_.size(); ++i) {
+    const auto version = GfxVersion::from_target(gpus_[i].target.value_or(""));
+    if (!version || gpus_[i].available == false) continue;
+    hardware_.kfd_nodes.push_back({.number = i, .simd_count = 1, .gfx_target_version = version->kfd_number()});
+  }
+}
+
+Visibility Draft::view_under(Variables variables) const {
+  if (!knows_numbering_) {
+    for (const auto name : {rocr_list_variable, hip_list_variable, cuda_list_variable})
+      variables.erase(std::string(name));
+  }
+  auto rules = runtime;
+  rules.per_node_override = rules.per_node_override && knows_numbering_;
+  return predict_visibility(catalog, rules, hardware_, variables);
+}
+
+const Gpu& Draft::gpu_of(const RuntimeDevice& device) const {
+  static const Gpu unidentified;
+  if (!knows_numbering_) return gpus_[device.kfd_node.value_or(0)];
+  const auto* gpu =
+      find_first(gpus_, [&](const Gpu& candidate) { return candidate.pci_address == device.pci_address; });
+  return gpu != nullptr ? *gpu : unidentified;
+}
+
+bool Draft::is_better(const RuntimeDevice& a, const RuntimeDevice& b) const {
+  return is_better_gpu(catalog, gpu_of(a), gpu_of(b));
+}
+
+bool Draft::can_run(const RuntimeDevice& device) const {
+  const auto own = GfxVersion::from_target(device.own_target.value_or(""));
+  const auto shown = GfxVersion::from_target(device.target.value_or(""));
+  return own && shown && own->major_number == shown->major_number && has_kernels(catalog, build, *device.target);
+}
+
+void Draft::set(std::string_view name, std::string value, std::string reason) {
+  std::erase_if(result_.changes, [name](const VariableChange& change) { return change.name == name; });
+  const auto* before = find_variable(machine.variables, name);
+  if (before == nullptr || *before != value) result_.changes.push_back({std::string(name), value, std::move(reason)});
+  variables_[std::string(name)] = std::move(value);
+}
+
+void Draft::set_default(std::string_view name, std::string value, std::string reason) {
+  if (!variables_.contains(name)) set(name, std::move(value), std::move(reason));
+}
+
+void Draft::warn(std::string warning) { add_once(result_.warnings, std::move(warning)); }
+
+void Draft::object_to(std::string_view name, const std::string& harm, std::optional<std::string> mended) {
+  const auto complaint = sprint("{}=`{}` {}", name, printable(variables_.at(std::string(name))), harm);
+  if (!repair_) {
+    warn(complaint + "; `--repair` mends it");
+  } else if (mended) {
+    set(name, std::move(*mended), complaint);
+  } else {
+    result_.changes.push_back({std::string(name), std::nullopt, complaint});
+    variables_.erase(std::string(name));
+  }
+}
+
+Environment Draft::finish() && { return std::move(result_); }
+
+}  // namespace gpuready

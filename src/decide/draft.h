@@ -1,0 +1,54 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "decide/kernels.h"
+#include "model/environment.h"
+#include "model/gpu.h"
+#include "model/machine.h"
+#include "model/visibility.h"
+
+namespace gpuready {
+
+// An environment in the making: the variables as they would be, and what the runtime would then show.
+class Draft {
+ public:
+  Draft(const Catalog& known, const Machine& observed, std::span<const Gpu> gpus, RocmBuild installed, bool repair);
+
+  const Catalog& catalog;
+  const Machine& machine;
+  const RocmBuild build;
+  const Runtime& runtime;
+
+  const Variables& variables() const { return variables_; }
+  void set(std::string_view name, std::string value, std::string reason);
+  // Sets it unless the user has.
+  void set_default(std::string_view name, std::string value, std::string reason);
+  void warn(std::string warning);
+  // A harmful value of the user's stays, with a warning. Under `--repair` it is replaced, or with no `mended`, unset.
+  void object_to(std::string_view name, const std::string& harm, std::optional<std::string> mended = std::nullopt);
+  Environment finish() &&;
+
+  Visibility view() const { return view_under(variables_); }
+  Visibility view_under(Variables variables) const;
+  // False where the driver does not say how the runtime will number the GPUs, so that none can be singled out.
+  bool knows_numbering() const { return knows_numbering_; }
+  const Gpu& gpu_of(const RuntimeDevice& device) const;
+  bool is_better(const RuntimeDevice& a, const RuntimeDevice& b) const;
+  // Whether the build has kernels for the target that the device shows, and the chip could execute them.
+  bool can_run(const RuntimeDevice& device) const;
+
+ private:
+  void assume_nodes();
+
+  std::vector<Gpu> gpus_;
+  Hardware hardware_;
+  bool knows_numbering_ = true;
+  bool repair_;
+  Variables variables_;
+  Environment result_;
+};
+
+}  // namespace gpuready

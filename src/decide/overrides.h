@@ -1,0 +1,13 @@
+#pragma once
+
+#include "decide/draft.h"
+
+namespace gpuready {
+
+// Objects to each of the user's HSA_OVERRIDE_GFX_VERSION variables that does harm with this build.
+void review_overrides(Draft& draft);
+
+// Adds the overrides that the selected GPUs need.
+void add_overrides(Draft& draft);
+
+}  // namespace gpuready

@@ -1,0 +1,79 @@
+#include "decide/tuning.h"
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/path.h"
+
+namespace gpuready {
+namespace {
+
+constexpr std::string_view attention_variable = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL";
+constexpr auto switch_values = names("0", "1");
+constexpr auto log_levels = names("0", "1", "2", "3", "4", "5", "6", "7");
+constexpr auto find_modes = names("1", "2", "3", "4", "5", "6", "7", "NORMAL", "FAST", "HYBRID", "FAST_HYBRID",
+                                  "DYNAMIC_HYBRID", "TRUST_VERIFY", "TRUST_VERIFY_FULL");
+
+// With no `valid` values, any but the empty one is.
+void suggest(Draft& draft, std::string_view name, const std::string& value, std::string reason, Names valid = {}) {
+  const auto* current = find_variable(draft.variables(), name);
+  if (current != nullptr && (current->empty() || (!valid.empty() && !contains(valid, upper(*current))))) {
+    draft.object_to(name, "is not a value that it takes", value);
+  }
+  draft.set_default(name, value, std::move(reason));
+}
+
+void tune_attention(Draft& draft, std::span<const std::string> targets) {
+  const auto* attention = draft.build.aotriton ? draft.catalog.find_attention(*draft.build.aotriton) : nullptr;
+  if (attention == nullptr) return;
+  const auto* faulty = find_first(targets, [&](const auto& target) { return contains(attention->faulty, target); });
+  const auto* gated =
+      find_first(targets, [&](const auto& target) { return contains(attention->experimental, target); });
+  const auto* current = find_variable(draft.variables(), attention_variable);
+  if (faulty != nullptr && current != nullptr && *current == "1") {
+    draft.object_to(attention_variable, sprint("turns on attention kernels that give NaNs on {} with AOTriton {}",
+                                               *faulty, draft.build.aotriton->str()));
+  } else if (faulty == nullptr && gated != nullptr) {
+    suggest(draft, attention_variable, "1",
+            sprint("without it, attention on {} takes the slow path, whose memory grows with the square of the length",
+                   *gated),
+            switch_values);
+  }
+}
+
+// Instinct machines run long jobs on fixed shapes, where MIOpen's search pays for itself.
+void tune_miopen(Draft& draft, std::span<const std::string> targets) {
+  const auto is_datacenter = [&](const std::string& target) {
+    const auto* chip = draft.catalog.find_chip(target);
+    return chip != nullptr && chip->datacenter;
+  };
+  if (find_first(targets, is_datacenter) != nullptr || draft.variables().contains("MIOPEN_FIND_ENFORCE")) return;
+  suggest(draft, "MIOPEN_FIND_MODE", "2",
+          "on a Radeon, MIOpen would stall for minutes to time kernels for each new shape", find_modes);
+  suggest(draft, "MIOPEN_LOG_LEVEL", "3", "it hides MIOpen's harmless workspace warnings and keeps its errors",
+          log_levels);
+}
+
+}  // namespace
+
+std::optional<std::string> inductor_cache_folder(const Machine& machine) {
+  const auto below = [&](std::string_view variable, std::string_view folder) -> std::optional<std::string> {
+    const auto* base = find_variable(machine.variables, variable);
+    if (base == nullptr || !is_absolute(*base) || *base == "/") return std::nullopt;
+    return join_path(*base, folder);
+  };
+  if (machine.system.os == Os::windows) return below("LOCALAPPDATA", "gpuready/inductor");
+  const auto folder = below("XDG_CACHE_HOME", "gpuready/inductor");
+  return folder ? folder : below("HOME", ".cache/gpuready/inductor");
+}
+
+void tune_libraries(Draft& draft, std::span<const std::string> targets) {
+  if (targets.empty()) return;
+  tune_attention(draft, targets);
+  tune_miopen(draft, targets);
+  if (const auto folder = inductor_cache_folder(draft.machine)) {
+    suggest(draft, "TORCHINDUCTOR_CACHE_DIR", *folder,
+            "compiling takes minutes on ROCm, and torch's own cache folder is wiped at boot");
+  }
+}
+
+}  // namespace gpuready

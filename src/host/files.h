@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/access.h"
+#include "base/byte_source.h"
+#include "base/result.h"
+
+namespace gpuready {
+
+enum class FileKind { file, folder, other };
+
+struct FileStatus {
+  FileKind kind = FileKind::other;
+  std::uint64_t size = 0;
+  bool executable = false;
+};
+
+// Read-only access to this machine's files, or to those under a folder that stands for `/`. Under such a root,
+// absolute links and `..` stay inside it. No call blocks, even on a pipe.
+class Files {
+ public:
+  Files() = default;
+  static Result<Files> under(const std::string& root);
+  bool is_live() const { return root_ == nullptr; }
+
+  // A kernel attribute: at most one page, in one read, trimmed.
+  FileResult<std::string> read_attribute(const std::string& path) const;
+  FileResult<std::string> read(const std::string& path, std::size_t limit = 1 << 20) const;
+  FileResult<std::unique_ptr<ByteSource>> open(const std::string& path) const;
+  // The names in a folder, sorted.
+  FileResult<std::vector<std::string>> list(const std::string& path) const;
+  FileResult<std::string> read_link(const std::string& path) const;
+  // Follows links.
+  FileResult<FileStatus> status(const std::string& path) const;
+  // Whether this process may read and write a device node. It is not opened, as that would wake the GPU.
+  Access device_access(const std::string& path) const;
+
+  bool exists(const std::string& path) const { return status(path).has_value(); }
+  bool is_file(const std::string& path) const;
+  bool is_folder(const std::string& path) const;
+  // Empty where `list` fails.
+  std::vector<std::string> names_in(const std::string& path) const;
+  // The absolute path with no link, `.` or `..` left in it.
+  FileResult<std::string> resolve(const std::string& path) const;
+
+ private:
+  struct Root;
+  // The path by which the system reaches the file.
+  FileResult<std::string> locate(const std::string& path) const;
+  FileResult<int> open_descriptor(const std::string& path, int flags) const;
+
+  std::shared_ptr<const Root> root_;
+};
+
+std::string current_folder();
+
+}  // namespace gpuready

@@ -1,0 +1,231 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+
+#include "base/format.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "host/descriptor.h"
+#include "host/files.h"
+
+#if __has_include(<linux/openat2.h>)
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+#endif
+
+namespace gpuready {
+
+struct Files::Root {
+  std::string path;
+  Descriptor folder;
+  bool kernel_confines = false;
+};
+
+namespace {
+
+constexpr int for_reading = O_RDONLY | O_NONBLOCK | O_NOCTTY;
+constexpr std::size_t page = 4096;
+constexpr int most_links = 40;
+
+tl::unexpected<Access> last_failure() {
+  if (errno == ENOENT || errno == ENOTDIR) return tl::unexpected(Access::absent);
+  if (errno == EACCES) return tl::unexpected(Access::denied);
+  return tl::unexpected(errno == EPERM ? Access::blocked : Access::failed);
+}
+
+// One system call, where following each link by hand takes a dozen. Linux has it from 5.6.
+int open_confined([[maybe_unused]] int root, [[maybe_unused]] const char* path, [[maybe_unused]] int flags) {
+#if defined(RESOLVE_IN_ROOT) && defined(SYS_openat2)
+  const open_how how{.flags = static_cast<unsigned>(flags | O_CLOEXEC), .mode = 0, .resolve = RESOLVE_IN_ROOT};
+  return static_cast<int>(::syscall(SYS_openat2, root, path, &how, sizeof how));
+#else
+  errno = ENOSYS;
+  return -1;
+#endif
+}
+
+FileResult<std::string> link_target(int folder, const char* path) {
+  std::array<char, page> buffer;
+  const auto length = ::readlinkat(folder, path, buffer.data(), buffer.size());
+  if (length < 0) return last_failure();
+  return std::string(buffer.data(), static_cast<std::size_t>(length));
+}
+
+class FileSource final : public ByteSource {
+ public:
+  FileSource(Descriptor file, std::uint64_t size) : file_(std::move(file)), size_(size) {}
+  std::uint64_t size() const override { return size_; }
+
+ private:
+  bool fill(std::uint64_t offset, std::string& buffer) const override {
+    for (std::size_t done = 0; done < buffer.size();) {
+      const auto count = ::pread(file_.get(), &buffer[done], buffer.size() - done, static_cast<off_t>(offset + done));
+      if (count <= 0) return false;
+      done += static_cast<std::size_t>(count);
+    }
+    return true;
+  }
+
+  Descriptor file_;
+  std::uint64_t size_;
+};
+
+#ifdef O_PATH
+constexpr int for_looking = O_PATH;
+#else
+constexpr int for_looking = for_reading;
+#endif
+
+}  // namespace
+
+Result<Files> Files::under(const std::string& root) {
+  Descriptor folder(::open(root.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (!folder) return fail(sprint("cannot use `{}` as a sysroot: it is not a readable folder", printable(root)));
+  const bool kernel_confines = static_cast<bool>(Descriptor(open_confined(folder.get(), "/", O_RDONLY)));
+  Files files;
+  files.root_ = std::make_shared<const Root>(Root{root, std::move(folder), kernel_confines});
+  return files;
+}
+
+FileResult<std::string> Files::resolve(const std::string& path) const {
+  const std::string base = root_ ? root_->path : "";
+  std::string pending = path.starts_with('/') || root_ ? path : join_path(current_folder(), path);
+  std::string resolved;
+  for (int links = 0; !pending.empty();) {
+    const auto [part, rest] = split_once(pending, '/');
+    const std::string name(part);
+    pending = std::string(rest);
+    if (name == "..") resolved.erase(std::min(resolved.rfind('/'), resolved.size()));
+    if (name.empty() || name == "." || name == "..") continue;
+    const auto target = link_target(AT_FDCWD, sprint("{}{}/{}", base, resolved, name).c_str());
+    if (!target && errno != EINVAL) return tl::unexpected(target.error());
+    if (!target) {
+      resolved += "/" + name;
+      continue;
+    }
+    if (++links > most_links) return tl::unexpected(Access::failed);
+    if (target->starts_with('/')) resolved.clear();
+    pending = sprint("{}/{}", *target, pending);
+  }
+  return resolved.empty() ? "/" : resolved;
+}
+
+FileResult<std::string> Files::locate(const std::string& path) const {
+  if (!root_) return path;
+  return resolve(path).map([this](const std::string& inside) { return root_->path + inside; });
+}
+
+FileResult<int> Files::open_descriptor(const std::string& path, int flags) const {
+  if (root_ && root_->kernel_confines) {
+    const int number = open_confined(root_->folder.get(), path.c_str(), flags);
+    if (number >= 0) return number;
+    // EAGAIN: a rename somewhere on the machine kept the kernel from vouching for a `..`.
+    if (errno != EAGAIN) return last_failure();
+  }
+  return locate(path).and_then([flags](const std::string& located) -> FileResult<int> {
+    const int number = ::open(located.c_str(), flags | O_CLOEXEC);
+    if (number < 0) return last_failure();
+    return number;
+  });
+}
+
+FileResult<std::string> Files::read_attribute(const std::string& path) const {
+  return open_descriptor(path, for_reading).and_then([](int number) -> FileResult<std::string> {
+    const Descriptor file(number);
+    std::array<char, page> buffer;
+    const auto length = ::read(file.get(), buffer.data(), buffer.size());
+    if (length < 0) return last_failure();
+    return std::string(trim({buffer.data(), static_cast<std::size_t>(length)}));
+  });
+}
+
+FileResult<std::string> Files::read(const std::string& path, std::size_t limit) const {
+  return open_descriptor(path, for_reading).and_then([limit](int number) -> FileResult<std::string> {
+    const Descriptor file(number);
+    std::string content;
+    std::array<char, 2 * page> buffer;
+    while (content.size() <= limit) {
+      const auto length = ::read(file.get(), buffer.data(), buffer.size());
+      if (length < 0) return last_failure();
+      if (length == 0) return content;
+      content.append(buffer.data(), static_cast<std::size_t>(length));
+    }
+    return tl::unexpected(Access::too_large);
+  });
+}
+
+FileResult<std::unique_ptr<ByteSource>> Files::open(const std::string& path) const {
+  return open_descriptor(path, for_reading).and_then([](int number) -> FileResult<std::unique_ptr<ByteSource>> {
+    Descriptor file(number);
+    struct stat info {};
+    if (::fstat(file.get(), &info) != 0 || !S_ISREG(info.st_mode)) return tl::unexpected(Access::failed);
+    return std::make_unique<FileSource>(std::move(file), info.st_size);
+  });
+}
+
+FileResult<std::vector<std::string>> Files::list(const std::string& path) const {
+  const auto number = open_descriptor(path, for_reading | O_DIRECTORY);
+  if (!number) return tl::unexpected(number.error());
+  DIR* folder = ::fdopendir(*number);
+  if (folder == nullptr) {
+    ::close(*number);
+    return tl::unexpected(Access::failed);
+  }
+  std::vector<std::string> entries;
+  while (const dirent* entry = ::readdir(folder)) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") entries.emplace_back(name);
+  }
+  ::closedir(folder);
+  std::sort(entries.begin(), entries.end());
+  return entries;
+}
+
+FileResult<std::string> Files::read_link(const std::string& path) const {
+  if (!root_) return link_target(AT_FDCWD, path.c_str());
+  return open_descriptor(std::string(parent_path(path)), for_looking | O_DIRECTORY).and_then([&path](int number) {
+    const Descriptor folder(number);
+    return link_target(folder.get(), std::string(file_name(path)).c_str());
+  });
+}
+
+FileResult<FileStatus> Files::status(const std::string& path) const {
+  struct stat info {};
+  if (root_) {
+    const auto number = open_descriptor(path, for_looking);
+    if (!number) return tl::unexpected(number.error());
+    if (::fstat(Descriptor(*number).get(), &info) != 0) return tl::unexpected(Access::failed);
+  } else if (::stat(path.c_str(), &info) != 0) {
+    return last_failure();
+  }
+  FileStatus found{.size = static_cast<std::uint64_t>(info.st_size), .executable = (info.st_mode & 0111) != 0};
+  if (S_ISREG(info.st_mode)) found.kind = FileKind::file;
+  if (S_ISDIR(info.st_mode)) found.kind = FileKind::folder;
+  return found;
+}
+
+Access Files::device_access(const std::string& path) const {
+  if (!root_) {
+    // Linux checks the device cgroup here too, so a container's refusal shows as EPERM.
+    return ::faccessat(AT_FDCWD, path.c_str(), R_OK | W_OK, AT_EACCESS) == 0 ? Access::ok : last_failure().value();
+  }
+  // A regular file stands for the node, in a copy that may be read-only: so only reading is tried. Mode 000 stands
+  // for a refusal even to root.
+  const auto number = open_descriptor(path, for_reading);
+  if (!number) return number.error();
+  struct stat info {};
+  if (::fstat(Descriptor(*number).get(), &info) != 0 || S_ISDIR(info.st_mode)) return Access::failed;
+  return (info.st_mode & 0666) == 0 ? Access::denied : Access::ok;
+}
+
+std::string current_folder() {
+  std::array<char, page> buffer;
+  return ::getcwd(buffer.data(), buffer.size()) != nullptr ? buffer.data() : ".";
+}
+
+}  // namespace gpuready

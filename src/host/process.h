@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "base/result.h"
+
+// This process and the system that it runs on.
+namespace gpuready {
+
+#ifdef _WIN32
+constexpr char path_list_separator = ';';
+#else
+constexpr char path_list_separator = ':';
+#endif
+
+std::vector<std::pair<std::string, std::string>> all_variables();
+std::optional<std::string> get_variable(const char* name);
+// With no value, unsets it.
+void set_variable(const std::string& name, const std::optional<std::string>& value);
+
+std::int64_t unix_time();
+std::string host_name();
+// As `uname -m` gives it.
+std::string processor_name();
+
+enum class Stream { input, output, error };
+bool is_terminal(Stream stream);
+
+struct StartFailure {
+  Error error;
+  int exit_status = 0;  // as a shell would exit: 127 if there is no such program, else 126
+};
+
+// Replaces this process with the command. Where the system cannot do that, waits for it and gives its exit status.
+tl::expected<int, StartFailure> become(const std::vector<std::string>& command);
+
+}  // namespace gpuready

@@ -1,0 +1,67 @@
+#include <sys/utsname.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <ctime>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "host/process.h"
+
+#ifdef __APPLE__
+#include <crt_externs.h>
+#define environ (*_NSGetEnviron())
+#endif
+
+namespace gpuready {
+namespace {
+
+utsname system_names() {
+  utsname names{};
+  ::uname(&names);
+  return names;
+}
+
+}  // namespace
+
+std::vector<std::pair<std::string, std::string>> all_variables() {
+  std::vector<std::pair<std::string, std::string>> variables;
+  for (char** entry = environ; entry != nullptr && *entry != nullptr; ++entry) {
+    variables.emplace_back(split_once(*entry, '='));
+  }
+  return variables;
+}
+
+std::optional<std::string> get_variable(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
+void set_variable(const std::string& name, const std::optional<std::string>& value) {
+  if (value) {
+    ::setenv(name.c_str(), value->c_str(), 1);
+  } else {
+    ::unsetenv(name.c_str());
+  }
+}
+
+std::int64_t unix_time() { return std::time(nullptr); }
+std::string host_name() { return system_names().nodename; }
+std::string processor_name() { return system_names().machine; }
+bool is_terminal(Stream stream) { return ::isatty(static_cast<int>(stream)) != 0; }
+
+tl::expected<int, StartFailure> become(const std::vector<std::string>& command) {
+  auto words = command;
+  std::vector<char*> arguments;
+  arguments.reserve(words.size() + 1);
+  for (auto& word : words) arguments.push_back(word.data());
+  arguments.push_back(nullptr);
+  ::execvp(arguments.front(), arguments.data());
+  const int cause = errno;
+  const Error error{sprint("cannot start `{}`: {}", printable(command.front()), std::strerror(cause))};
+  return tl::unexpected(StartFailure{error, cause == ENOENT ? 127 : 126});
+}
+
+}  // namespace gpuready

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.h"
+
+// Files that the user names on the command line. They are always on the live machine.
+namespace gpuready {
+
+// It may be a pipe; `-` is standard input.
+Result<std::string> read_input(const std::string& path, std::size_t limit);
+
+// Replaces the file whole or not at all, keeping its permissions and any link to it.
+Result<void> write_atomically(const std::string& path, std::string_view content);
+
+}  // namespace gpuready

@@ -1,0 +1,79 @@
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+
+#include "base/format.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "host/descriptor.h"
+#include "host/files.h"
+#include "host/user_files.h"
+
+namespace gpuready {
+namespace {
+
+tl::unexpected<Error> cannot(std::string_view verb, const std::string& path) {
+  const char* cause = std::strerror(errno);
+  return fail(sprint("cannot {} `{}`: {}", verb, printable(path), cause));
+}
+
+bool write_all(const Descriptor& file, std::string_view content) {
+  while (!content.empty()) {
+    const auto count = ::write(file.get(), content.data(), content.size());
+    if (count < 0 && errno != EINTR) return false;
+    if (count > 0) content.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+}  // namespace
+
+Result<std::string> read_input(const std::string& path, std::size_t limit) {
+  const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
+  struct stat info {};
+  if (!file || ::fstat(file.get(), &info) != 0) return cannot("read", path);
+  std::string content;
+  std::array<char, 16384> buffer;
+  while (content.size() <= limit && static_cast<std::uint64_t>(info.st_size) <= limit) {
+    const auto length = ::read(file.get(), buffer.data(), buffer.size());
+    if (length == 0) return content;
+    if (length < 0 && errno != EINTR) return cannot("read", path);
+    if (length > 0) content.append(buffer.data(), static_cast<std::size_t>(length));
+  }
+  return fail(sprint("`{}` is larger than the limit of {}", printable(path), format_bytes(limit)));
+}
+
+Result<void> write_atomically(const std::string& path, std::string_view content) {
+  struct stat before {};
+  const bool exists = ::stat(path.c_str(), &before) == 0;
+  if (exists && !S_ISREG(before.st_mode)) {
+    // A pipe or /dev/stdout takes the content; renaming over it would destroy it.
+    const Descriptor stream(::open(path.c_str(), O_WRONLY | O_CLOEXEC | O_NOCTTY));
+    if (!stream || !write_all(stream, content)) return cannot("write", path);
+    return {};
+  }
+  const auto destination = Files().resolve(path).value_or(path);
+  Descriptor file;
+  std::string temporary;
+  // Nodes that share a file system also share process ids.
+  for (int attempt = 0; !file; ++attempt) {
+    temporary = join_path(parent_path(destination), sprint(".gpuready-{}-{}.tmp", ::getpid(), attempt));
+    file = Descriptor(::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (!file && errno != EEXIST) return cannot("write", path);
+  }
+  if (exists) ::fchmod(file.get(), before.st_mode & 07777);
+  if (write_all(file, content) && ::fsync(file.get()) == 0 &&
+      std::rename(temporary.c_str(), destination.c_str()) == 0) {
+    return {};
+  }
+  auto failure = cannot("write", path);
+  ::unlink(temporary.c_str());
+  return failure;
+}
+
+}  // namespace gpuready

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/gpu.h"
+#include "model/software.h"
+
+namespace gpuready {
+
+// What bare `gpuready` shows.
+struct Overview {
+  std::vector<Gpu> gpus;
+  std::optional<PythonEnvironment> python;
+  std::optional<bool> uses_gpu;
+  std::string verdict;
+  std::string next_step;
+  std::string next_command;
+};
+
+}  // namespace gpuready

@@ -1,0 +1,81 @@
+#include "probe/system.h"
+
+#include <algorithm>
+#include <array>
+
+#include "base/lists.h"
+#include "base/path.h"
+#include "host/process.h"
+#include "probe/attributes.h"
+
+namespace gpuready {
+namespace {
+
+constexpr auto kept_prefixes =
+    names("HSA_", "HIP_", "ROCR_", "ROCM_", "ROCBLAS_", "MIOPEN_", "PYTORCH_", "TORCH_", "TORCHINDUCTOR_", "GPUREADY_");
+constexpr auto kept_names =
+    names("CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "GPU_DEVICE_ORDINAL", "TRITON_CACHE_DIR", "HOME", "USERPROFILE",
+          "LOCALAPPDATA", "APPDATA", "XDG_CACHE_HOME", "PATH", "LD_LIBRARY_PATH", "LD_PRELOAD", "SHELL", "VIRTUAL_ENV",
+          "CONDA_PREFIX", "PYENV_ROOT", "PYENV_VERSION", "PYTHONPATH", "PYTHONUSERBASE", "PYTHONNOUSERSITE",
+          "SLURM_JOB_ID", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID");
+constexpr auto secret_words = names("TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "COOKIE");
+
+bool is_kept(std::string_view name) {
+  const auto starts = [name](std::string_view prefix) { return name.starts_with(prefix); };
+  const auto holds = [name](std::string_view word) { return has_text(name, word); };
+  return contains(kept_names, name) || (std::any_of(kept_prefixes.begin(), kept_prefixes.end(), starts) &&
+                                        std::none_of(secret_words.begin(), secret_words.end(), holds) && as_word(name));
+}
+
+std::optional<Arch> arch_named(const std::optional<std::string>& name) {
+  if (!name) return std::nullopt;
+  if (name == "aarch64") return Arch::arm64;
+  return parse_enum<Arch>(*name).value_or(Arch::other);
+}
+
+std::optional<std::string> distribution(const Files& files) {
+  const auto release = files.read_attribute("/etc/os-release").value_or("");
+  const auto name = find_value(release, "PRETTY_NAME", '=');
+  return name ? std::optional(printable(replace_all(*name, "\"", ""))) : std::nullopt;
+}
+
+std::optional<std::uint64_t> memory_size(const Files& files) {
+  const auto meminfo = files.read_attribute("/proc/meminfo").value_or("");
+  const auto total = find_value(meminfo, "MemTotal", ':').value_or("");
+  return known_size(parse_number<std::uint64_t>(split_once(total, ' ').first).value_or(0) * 1024);
+}
+
+}  // namespace
+
+System probe_system(const Files& files) {
+  System system{.date = Date::from_unix_time(unix_time())};
+  system.arch = arch_named(files.is_live() ? processor_name() : read_word(files, "/proc/sys/kernel/arch"));
+  if (system.arch == Arch::other && !files.is_live()) system.arch.reset();
+  system.kernel = read_word(files, "/proc/sys/kernel/osrelease");
+  system.distribution = distribution(files);
+  system.memory_bytes = memory_size(files);
+  return system;
+}
+
+Variables probe_variables() {
+  Variables variables;
+  for (auto& [name, value] : all_variables()) {
+    if (is_kept(name)) variables.emplace(std::move(name), std::move(value));
+  }
+  return variables;
+}
+
+PrivateNames probe_private_names(const Files& files) {
+  PrivateNames found;
+  for (const char* name : {"USER", "LOGNAME", "USERNAME", "SUDO_USER", "HOME", "USERPROFILE"}) {
+    if (const auto value = get_variable(name)) found.users.emplace_back(file_name(*value));
+  }
+  found.hosts = {host_name(), files.read_attribute("/etc/hostname").value_or(""),
+                 files.read_attribute("/proc/sys/kernel/hostname").value_or("")};
+  for (const char* name : {"HOSTNAME", "COMPUTERNAME", "SLURMD_NODENAME"}) {
+    if (const auto value = get_variable(name)) found.hosts.push_back(*value);
+  }
+  return found;
+}
+
+}  // namespace gpuready

@@ -1,0 +1,95 @@
+#include "report/environment.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+
+namespace gpuready {
+namespace {
+
+bool has_any_of(std::string_view text, std::string_view characters) {
+  return text.find_first_of(characters) != std::string_view::npos;
+}
+
+std::optional<std::string> assignment(Shell shell, const std::string& name, const std::string& value) {
+  switch (shell) {
+    case Shell::bash:
+      return sprint("export {}={}", name, quote_posix(value));
+    case Shell::fish:
+      return sprint("set -gx {} {}", name, quote_fish(value));
+    case Shell::powershell:
+      return sprint("$env:{} = {}", name, quote_powershell(value));
+    case Shell::cmd:
+      // A percent sign is doubled in a batch file and cannot be escaped at the prompt.
+      if (has_any_of(value, "\"%\r\n")) return std::nullopt;
+      return sprint("set \"{}={}\"", name, value);
+    case Shell::dotenv:
+      break;
+  }
+  // Readers of .env files agree only on bare words and on plain text in single quotes.
+  if (has_any_of(value, "'\r\n") || has_text(value, "${")) return std::nullopt;
+  return sprint("{}={}", name, quote_posix(value));
+}
+
+std::string removal(Shell shell, const std::string& name) {
+  switch (shell) {
+    case Shell::bash:
+      return "unset " + name;
+    case Shell::fish:
+      return "set -e " + name;
+    case Shell::powershell:
+      return sprint("Remove-Item -ErrorAction Ignore Env:{}", name);
+    case Shell::cmd:
+      return sprint("set \"{}=\"", name);
+    case Shell::dotenv:
+      break;
+  }
+  return sprint("# unset {}: a .env file cannot, and an empty value is not the same", name);
+}
+
+bool is_variable_name(std::string_view name) {
+  return std::all_of(name.begin(), name.end(), [](char c) { return is_alphanumeric(c) || c == '_'; });
+}
+
+}  // namespace
+
+Json variables_to_set(const std::vector<VariableChange>& changes) {
+  auto variables = Json::object();
+  for (const auto& change : changes) {
+    if (change.value) variables.add(change.name, change.value);
+  }
+  return variables;
+}
+
+Json to_json(const Environment& environment) {
+  auto unset = Json::list();
+  auto reasons = Json::object();
+  for (const auto& change : environment.changes) {
+    if (!change.value) unset.push(change.name);
+    reasons.add(change.name, change.reason);
+  }
+  return Json::object({{"set", variables_to_set(environment.changes)},
+                       {"unset", unset},
+                       {"reasons", reasons},
+                       {"warnings", environment.warnings}});
+}
+
+Result<std::string> to_script(const Environment& environment, Shell shell, const Style& style) {
+  const auto comment = [&](std::string_view text) {
+    return style.terminal ? style.faint(sprint("{} {}", shell == Shell::cmd ? "rem" : "#", text)) + "\n" : "";
+  };
+  if (environment.changes.empty()) return comment("nothing needs to be set");
+  std::string script;
+  for (const auto& change : environment.changes) {
+    const auto line = change.value ? assignment(shell, change.name, *change.value) : removal(shell, change.name);
+    if (!line || !is_variable_name(change.name)) {
+      return fail(sprint("{} has no safe way to write {}=`{}`", name_of(shell), printable(change.name),
+                         printable(change.value.value_or(""))),
+                  "`gpuready run -- COMMAND` sets it without a shell");
+    }
+    script += comment(change.reason) + *line + "\n";
+  }
+  return script;
+}
+
+}  // namespace gpuready

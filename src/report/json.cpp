@@ -1,0 +1,50 @@
+#include "report/json.h"
+
+#include <nlohmann/json.hpp>
+
+namespace gpuready {
+
+struct Json::Value {
+  nlohmann::ordered_json json;
+};
+
+Json::Json() : value_(std::make_shared<Value>()) {}
+Json::Json(bool value) : Json() { value_->json = value; }
+Json::Json(double value) : Json() { value_->json = value; }
+Json::Json(std::int64_t value) : Json() { value_->json = value; }
+Json::Json(std::uint64_t value) : Json() { value_->json = value; }
+Json::Json(std::string_view text) : Json() { value_->json = text; }
+
+Json Json::object(Members members) {
+  Json result;
+  result.value_->json = nlohmann::ordered_json::object();
+  // Growing would copy each member, as its key is constant.
+  result.value_->json.get_ref<nlohmann::ordered_json::object_t&>().reserve(members.size() + 1);
+  result.add(members);
+  return result;
+}
+
+Json Json::list() {
+  Json result;
+  result.value_->json = nlohmann::ordered_json::array();
+  return result;
+}
+
+void Json::add(std::string_view key, const Json& value) {
+  value_->json[std::string(key)] = std::move(value.value_->json);
+}
+
+void Json::add(Members members) {
+  for (const auto& [key, value] : members) add(key, value);
+}
+
+void Json::push(const Json& value) { value_->json.push_back(std::move(value.value_->json)); }
+
+std::string Json::document() && {
+  auto answer = object({{"schema", 1}});
+  for (auto& [key, value] : value_->json.get_ref<nlohmann::ordered_json::object_t&>())
+    answer.value_->json[key] = std::move(value);
+  return answer.value_->json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+}
+
+}  // namespace gpuready

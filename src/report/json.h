@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/enum_names.h"
+#include "model/fields.h"
+
+namespace gpuready {
+
+// A JSON value to write. It keeps nlohmann/json, which is slow to compile, in one file, and makes the contract's
+// rule automatic: an empty optional is `null`.
+class Json {
+ public:
+  using Members = std::initializer_list<std::pair<std::string_view, Json>>;
+
+  // NOLINTBEGIN(google-explicit-constructor): values convert, so that an object reads like its JSON.
+  Json();
+  Json(bool value);
+  Json(double value);
+  Json(std::int64_t value);
+  Json(std::uint64_t value);
+  Json(std::string_view text);
+  Json(const std::string& text) : Json(std::string_view(text)) {}
+  Json(const char* text) : Json(std::string_view(text)) {}
+  template <std::integral Number>
+  Json(Number value) : Json(static_cast<std::int64_t>(value)) {}
+  template <NamedEnum Enum>
+  Json(Enum value) : Json(name_of(value)) {}
+  template <Parsable T>
+  Json(const T& value) : Json(value.str()) {}
+  template <class T>
+  Json(const std::optional<T>& value) : Json(value ? Json(*value) : Json()) {}
+  template <class T>
+  Json(const std::vector<T>& values) : Json(list(values, [](const T& value) { return Json(value); })) {}
+  // NOLINTEND(google-explicit-constructor)
+
+  static Json object(Members members = {});
+  static Json list();
+  template <class Range, class Convert>
+  static Json list(const Range& values, Convert convert) {
+    auto result = list();
+    for (const auto& value : values) result.push(convert(value));
+    return result;
+  }
+
+  // These take the other value over.
+  void add(std::string_view key, const Json& value);
+  void add(Members members);
+  void push(const Json& value);
+
+  // A command's whole answer: this object, with `schema` first. Bytes that are not UTF-8 are replaced.
+  std::string document() &&;
+
+ private:
+  struct Value;
+  std::shared_ptr<Value> value_;
+};
+
+}  // namespace gpuready

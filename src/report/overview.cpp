@@ -1,0 +1,41 @@
+#include "report/overview.h"
+
+#include "base/format.h"
+#include "report/gpus.h"
+
+namespace gpuready {
+
+Json to_json(const Overview& overview) {
+  const auto& python = overview.python;
+  return Json::object({{"gpus", gpu_list(overview.gpus)},
+                       {"python", python ? Json::object({{"version", python->version}}) : Json()},
+                       {"torch", python && python->torch ? Json::object({{"version", python->torch->version},
+                                                                         {"backend", python->torch->backend}})
+                                                         : Json()},
+                       {"uses_gpu", overview.uses_gpu},
+                       {"verdict", overview.verdict},
+                       {"next", overview.next_command}});
+}
+
+std::string to_text(const Overview& overview, const Style& style) {
+  std::string text;
+  auto gpus = summarize(overview.gpus);
+  if (gpus.empty()) gpus = {"none found"};
+  for (const auto& line : gpus) text += style.item(style.faint(text.empty() ? "GPU     " : "        "), line);
+  const auto& python = overview.python;
+  text += style.item(
+      style.faint("Python  "),
+      python ? sprint("{} in {}", printable(python->version.value_or("of unknown version")), printable(python->prefix))
+             : "none found");
+  const auto* torch = python && python->torch ? &*python->torch : nullptr;
+  text += style.item(
+      style.faint("torch   "),
+      torch != nullptr
+          ? sprint("{}, a {} build", printable(torch->version.value_or("of unknown version")), title_of(torch->backend))
+          : "not installed");
+  if (torch != nullptr)
+    text += "\n" + style.item("", overview.uses_gpu == true ? style.good(overview.verdict) : overview.verdict);
+  return text + sprint("\n{}:\n  {}\n", overview.next_step, style.command(overview.next_command));
+}
+
+}  // namespace gpuready

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/overview.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const Overview& overview);
+std::string to_text(const Overview& overview, const Style& style);
+
+}  // namespace gpuready

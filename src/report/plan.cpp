@@ -1,0 +1,92 @@
+#include "report/plan.h"
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "report/environment.h"
+#include "report/gpus.h"
+
+namespace gpuready {
+namespace {
+
+std::string_view in_words(Evidence evidence) {
+  return names("unconfirmed", "a community workaround", "built, but not tested by the vendor",
+               "supported by the vendor")[static_cast<std::size_t>(evidence)];
+}
+
+std::string heading(const Plan& plan, const Style& style) {
+  const auto& build = *plan.build;
+  std::string text;
+  for (const auto& line : summarize(plan.gpus))
+    text += style.item(style.faint(text.empty() ? "GPU       " : "          "), line);
+  text += style.item(style.faint("System    "), plan.python_version
+                                                    ? sprint("{}, Python {}", title_of(plan.os), *plan.python_version)
+                                                    : sprint("{}, with Python {} to {}", title_of(plan.os),
+                                                             build.oldest_python, build.newest_python));
+  text += style.item(style.faint("Build     "),
+                     sprint("torch {}{} for {}, from {}", build.torch_version, build.pinned ? "" : " or newer",
+                            title_of(build.backend), build.channel_name));
+  return text + style.item(style.faint("Evidence  "), in_words(build.evidence));
+}
+
+// Channels that lost for one reason share a line.
+std::string rejections(const Plan& plan, const Style& style) {
+  std::vector<std::string_view> reasons;
+  for (const auto& rejection : plan.rejected) add_once(reasons, rejection.why);
+  std::string text;
+  for (const auto why : reasons) {
+    std::vector<std::string_view> channels;
+    for (const auto& rejection : plan.rejected) {
+      if (rejection.why == why) channels.push_back(rejection.channel);
+    }
+    text += style.item("  - ", sprint("{}: {}", join(channels, ", "), why));
+  }
+  return text;
+}
+
+}  // namespace
+
+Json to_json(const Plan& plan) {
+  const auto of_build = [&plan](auto member) { return plan.build ? Json((*plan.build).*member) : Json(); };
+  const auto list_of_build = [&](auto member) { return plan.build ? of_build(member) : Json::list(); };
+  auto reasons = plan.reasons;
+  if (!plan.build) reasons = {plan.build.error().message, plan.build.error().hint};
+  return Json::object({{"gpus", gpu_list(plan.gpus)},
+                       {"os", plan.os},
+                       {"python_version", plan.python_version},
+                       {"backend", of_build(&PlannedBuild::backend)},
+                       {"channel", of_build(&PlannedBuild::channel)},
+                       {"torch_version", of_build(&PlannedBuild::torch_version)},
+                       {"oldest_python", of_build(&PlannedBuild::oldest_python)},
+                       {"newest_python", of_build(&PlannedBuild::newest_python)},
+                       {"oldest_driver", of_build(&PlannedBuild::oldest_driver)},
+                       {"index_url", of_build(&PlannedBuild::index_url)},
+                       {"requirements", list_of_build(&PlannedBuild::requirements)},
+                       {"command", list_of_build(&PlannedBuild::command)},
+                       {"env", variables_to_set(plan.environment)},
+                       {"evidence", of_build(&PlannedBuild::evidence)},
+                       {"reasons", reasons},
+                       {"warnings", plan.warnings},
+                       {"rejected", Json::list(plan.rejected, [](const Rejection& rejection) {
+                          return Json::object({{"channel", rejection.channel}, {"why", rejection.why}});
+                        })}});
+}
+
+std::string to_text(const Plan& plan, const Style& style) {
+  const auto& command = plan.build->command;
+  auto text = heading(plan, style);
+  text += sprint("\n{}\n  {}\n", style.strong("Install it"),
+                 style.command(plan.os == Os::windows ? windows_command_line(command) : posix_command_line(command)));
+  if (!plan.environment.empty()) {
+    text += sprint("\n{}\n  {}\n", style.strong("Start your program"),
+                   style.command("gpuready run -- python your_program.py"));
+    std::vector<std::string> settings;
+    for (const auto& change : plan.environment)
+      settings.push_back(change.name + "=" + printable(change.value.value_or("")));
+    text += style.item("  ", "which sets " + join(settings, ", "));
+  }
+  text += sprint("\n{}\n", style.strong("Why"));
+  for (const auto& reason : plan.reasons) text += style.item("  - ", reason);
+  return text + sprint("\n{}\n{}", style.strong("Other channels"), rejections(plan, style));
+}
+
+}  // namespace gpuready

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/result.h"
+
+namespace gpuready {
+
+// How text is dressed for one stream. Everything reads the same without colour.
+struct Style {
+  bool terminal = false;
+  bool colour = false;
+
+  std::string strong(std::string_view text) const { return paint("1", text); }
+  std::string faint(std::string_view text) const { return paint("2", text); }
+  std::string good(std::string_view text) const { return paint("32", text); }
+  std::string caution(std::string_view text) const { return paint("1;33", text); }
+  std::string bad(std::string_view text) const { return paint("1;31", text); }
+  std::string command(std::string_view text) const { return paint("1;36", text); }
+
+  std::string error(const Error& error) const;
+  std::string warning(std::string_view message) const;
+  // `lead` and then the text. On a terminal it is wrapped, and later lines start where the text did.
+  std::string item(std::string_view lead, std::string_view text) const;
+
+ private:
+  std::string paint(std::string_view code, std::string_view text) const;
+};
+
+// Rows in aligned columns; the first row is the heading.
+std::string table(const std::vector<std::vector<std::string>>& rows, const Style& style);
+
+}  // namespace gpuready
