@@ -21,6 +21,8 @@ def test_list_matches_the_truth(gpuready, captured_machine, name):
 
 
 def assert_replay_equals_original(gpuready, machine, file, variables=None):
+    # A capture replaces private names. This home folder has none, so the answers must agree to the letter.
+    variables = {"HOME": "/home/user", **(variables or {})}
     captured = gpuready("capture", "-o", file, "--sysroot", machine, env=variables)
     assert captured.status == 0, captured.stderr
     for question in QUESTIONS:
