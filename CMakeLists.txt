@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.20)
+cmake_minimum_required(VERSION 3.21)
 project(gpuready VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GPUREADY_TESTS "Build the C++ tests" OFF)

@@ -1,5 +1,6 @@
 #include "base/encoding.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "base/text.h"
@@ -54,6 +55,14 @@ std::string utf16_to_utf8(std::u16string_view text) {
     append_utf8(result, code);
   }
   return result;
+}
+
+std::string inside_fence(std::string text) {
+  const auto opening = ("\n" + text).find("\n```");
+  if (opening == std::string::npos) return text;
+  const auto start = std::min(text.find('\n', opening), text.size());
+  const auto lines_above = std::count(text.begin(), text.begin() + static_cast<std::ptrdiff_t>(start), '\n');
+  return std::string(lines_above, '\n') + text.substr(start, text.find("\n```", start) - start);
 }
 
 std::string decode_text(std::string_view bytes) {

@@ -206,7 +206,7 @@ Result<void> load_file(const CatalogFile& file, LoadedCatalog& loaded) {
     return fail(sprint("{}, line {}: {}", printable(file.path), std::max<unsigned>(where.line, 1), problem));
   };
   try {
-    const auto text = decode_text(file.bytes);
+    const auto text = inside_fence(decode_text(file.bytes));
     refuse_deep_keys(text);
     read_tables(toml::parse(text), name, loaded);
     return {};

@@ -65,7 +65,13 @@ bool Draft::is_better(const RuntimeDevice& a, const RuntimeDevice& b) const {
 bool Draft::can_run(const RuntimeDevice& device) const {
   const auto own = GfxVersion::from_target(device.own_target.value_or(""));
   const auto shown = GfxVersion::from_target(device.target.value_or(""));
-  return own && shown && own->major_number == shown->major_number && has_kernels(catalog, build, *device.target);
+  if (!own || !shown || !has_kernels(catalog, build, *device.target)) return false;
+  if (own == shown) return true;
+  const auto is_ours = [&](const VariableChange& change) { return change.name == device.override_variable; };
+  // Within a family the user may try what the catalog advises against.
+  if (find_first(result_.changes, is_ours) == nullptr) return own->major_number == shown->major_number;
+  const auto* entry = catalog.find_override(*device.own_target, *device.target);
+  return entry != nullptr && entry->grade <= worst_grade;
 }
 
 void Draft::set(std::string_view name, std::string value, std::string reason) {

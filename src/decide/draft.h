@@ -21,6 +21,8 @@ class Draft {
   const Machine& machine;
   const RocmBuild build;
   const Runtime& runtime;
+  // A global override also reaches GPUs that it was not set for. They are used only if it suits them this well.
+  Grade worst_grade = Grade::works;
 
   const Variables& variables() const { return variables_; }
   void set(std::string_view name, std::string value, std::string reason);

@@ -95,13 +95,13 @@ struct Use {
   std::string target() const { return stand_in != nullptr ? std::string(stand_in->run_as) : *device.target; }
 };
 
-std::vector<Use> find_uses(const Draft& draft, const std::vector<RuntimeDevice>& devices, Grade worst) {
+std::vector<Use> find_uses(const Draft& draft, const std::vector<RuntimeDevice>& devices) {
   std::vector<Use> uses;
   for (const auto& device : devices) {
     if (device.fate == Fate::shown && draft.can_run(device)) {
       uses.push_back({device});
     } else if (!device.override_variable) {
-      const auto* stand_in = find_stand_in(draft.catalog, draft.build, *device.own_target, worst);
+      const auto* stand_in = find_stand_in(draft.catalog, draft.build, *device.own_target, draft.worst_grade);
       if (stand_in != nullptr) uses.push_back({device, stand_in});
     }
   }
@@ -146,8 +146,11 @@ void review_overrides(Draft& draft) {
 
 void add_overrides(Draft& draft) {
   const auto selected = selected_devices(draft);
-  auto uses = find_uses(draft, selected, Grade::works);
-  if (uses.empty()) uses = find_uses(draft, selected, Grade::disputed);
+  auto uses = find_uses(draft, selected);
+  if (uses.empty()) {
+    draft.worst_grade = Grade::disputed;
+    uses = find_uses(draft, selected);
+  }
   const auto* first_in_need = find_first(uses, [](const Use& use) { return use.stand_in != nullptr; });
   if (first_in_need == nullptr) return;
 

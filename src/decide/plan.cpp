@@ -42,6 +42,11 @@ class Planner {
       plan.build = fail(chosen.error());
     }
     add_rejections(chosen.value_or(nullptr), plan);
+    if (!chosen && request_.channel != nullptr) {
+      const auto* asked =
+          find_first(plan.rejected, [this](const auto& one) { return one.channel == request_.channel->id; });
+      plan.build.error().message += sprint("\n  {}: {}", asked->channel, asked->why);
+    }
     if (const int age = days_between(catalog_.updated, request_.today); age > days_until_catalog_is_old) {
       plan.warnings.push_back(sprint("the catalog is {} days old ({}), so better builds may exist: update gpuready",
                                      age, catalog_.updated.str()));
@@ -78,6 +83,9 @@ class Planner {
     if (candidate.obstacles.python) {
       steps += std::min(series_distance(*request_.python, Version::of(candidate.release->oldest_python)),
                         series_distance(*request_.python, Version::of(candidate.release->newest_python)));
+    }
+    if (candidate.obstacles.driver) {
+      steps += static_cast<int>(Version::of(oldest_driver(*candidate.channel, request_.os)).part(0) % 10000);
     }
     // DirectML is no answer to a request that a small change would let a native build meet.
     const bool last_resort = candidate.channel->backend == Backend::dml;
@@ -151,7 +159,7 @@ class Planner {
       const auto* its_best = best([&](const Candidate& c) { return c.channel == &channel; },
                                   [](const Candidate& c) { return std::tuple(!c.is_useful(), c.obstacles.count()); });
       plan.rejected.push_back(
-          {std::string(channel.id), channel.backend, why_channel_lost(request_, ranking_, channel, its_best, winner)});
+          {std::string(channel.id), why_channel_lost(request_, ranking_, channel, its_best, winner)});
     }
   }
 

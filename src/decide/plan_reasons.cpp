@@ -59,19 +59,19 @@ std::string why_ruled_out(const PlanRequest& request, const Candidate& candidate
   const auto& obstacles = candidate.obstacles;
   if (obstacles.channel) return sprint("you asked for {}", request.channel->id);
   if (obstacles.driver) {
-    return sprint("needs driver {} or later, and yours is {}", oldest_driver(*candidate.channel, request.os),
+    return sprint("for driver {} or later, and yours is {}", oldest_driver(*candidate.channel, request.os),
                   request.driver->str());
   }
-  if (obstacles.torch) return sprint("has no torch{} for this GPU", request.torch.str());
-  if (obstacles.python) return sprint("has no build for Python {}", request.python->series().str());
+  if (obstacles.torch) return sprint("no torch{} for this GPU", request.torch.str());
+  if (obstacles.python) return sprint("no build for Python {}", request.python->series().str());
   return "it is unconfirmed that it works on this GPU";
 }
 
 std::string why_useless(const PlanRequest& request, const Channel& channel, const Candidate& best) {
   if (best.fatal_fault != nullptr) return std::string(best.fatal_fault->what);
   const auto chips = chips_among(request, [&](const Gpu& gpu) { return serves_vendor(channel.backend, gpu.vendor); });
-  if (chips.empty()) return "is for another kind of GPU";
-  return sprint("has no kernels for {}", chips);
+  if (chips.empty()) return "for another kind of GPU";
+  return sprint("no kernels for {}", chips);
 }
 
 std::string why_outranked(const PlanRequest& request, Criterion criterion, const Candidate& loser,
@@ -82,37 +82,37 @@ std::string why_outranked(const PlanRequest& request, Criterion criterion, const
   };
   switch (criterion) {
     case Criterion::uses_a_gpu:
-      return "does not use the GPU";
+      return "no use of the GPU";
     case Criterion::confirmed:
       return "it is unconfirmed that it works on this GPU";
     case Criterion::discrete:
-      return "serves only the integrated GPU";
+      return "only for the integrated GPU";
     case Criterion::backend:
       return sprint("{} comes before {}", title_of(winner.channel->backend), title_of(loser.channel->backend));
     case Criterion::faultless_gpus:
       if (const auto* faulty = find_first(loser.covered, [](const Coverage& c) { return c.fault != nullptr; })) {
-        return sprint("has a known fault on {}: {}", faulty->gpu->target.value_or(""), faulty->fault->what);
+        return sprint("a known fault on {}: {}", faulty->gpu->target.value_or(""), faulty->fault->what);
       }
       [[fallthrough]];
     case Criterion::gpus:
     case Criterion::best_gpu:
     case Criterion::integrated_too:
-      return sprint("has no working kernels for {}", chips_among(request, [&](const Gpu& gpu) {
+      return sprint("no working kernels for {}", chips_among(request, [&](const Gpu& gpu) {
                       return winner.coverage_of(gpu) != nullptr && loser.coverage_of(gpu) == nullptr;
                     }));
     case Criterion::native:
-      return sprint("needs an override for {}", chips_where([](const Coverage& c) { return c.stand_in != nullptr; }));
+      return sprint("only an override for {}", chips_where([](const Coverage& c) { return c.stand_in != nullptr; }));
     case Criterion::stable:
-      return "is a nightly, and a stable build will do";
+      return "a nightly, and a stable build will do";
     case Criterion::tested:
-      return sprint("is not tested by the vendor on {}",
+      return sprint("not tested by the vendor on {}",
                     chips_where([](const Coverage& c) { return c.evidence != Evidence::supported; }));
     case Criterion::per_chip:
-      return "holds every chip's kernels, a much larger download";
+      return "every chip's kernels in one much larger download";
     case Criterion::newest:
       break;
   }
-  return "has only an older torch";
+  return "only an older torch";
 }
 
 }  // namespace
@@ -152,12 +152,12 @@ std::string why_channel_lost(const PlanRequest& request, const Ranking& ranking,
                              const Candidate* best, const Candidate* winner) {
   if (!channel.retired.empty()) return std::string(channel.retired);
   if (best == nullptr) {
-    return sprint("has no builds for {}{}", title_of(request.os),
+    return sprint("no builds for {}{}", title_of(request.os),
                   request.arch == Arch::x86_64 ? "" : sprint(" on {}", name_of(request.arch)));
   }
   if (!best->is_useful()) return why_useless(request, channel, *best);
   if (best->obstacles.count() > 0) return why_ruled_out(request, *best);
-  if (winner == nullptr) return "does not use the GPU";
+  if (winner == nullptr) return "no use of the GPU";
   const auto criterion = ranking.decisive(*best, *winner);
   return criterion ? why_outranked(request, *criterion, *best, *winner) : "would do as well";
 }

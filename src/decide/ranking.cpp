@@ -59,7 +59,7 @@ std::int64_t Ranking::score(const Candidate& candidate, Criterion criterion) con
 }
 
 std::optional<Criterion> Ranking::decisive(const Candidate& a, const Candidate& b) const {
-  for (int i = 0; i <= static_cast<int>(Criterion::newest); ++i) {
+  for (int i = 0; i <= static_cast<int>(Criterion::integrated_too); ++i) {
     const auto criterion = static_cast<Criterion>(i);
     if (score(a, criterion) != score(b, criterion)) return criterion;
   }

@@ -18,9 +18,9 @@ enum class Criterion {
   native,
   stable,
   tested,
-  integrated_too,
   per_chip,
   newest,
+  integrated_too,
 };
 
 class Ranking {

@@ -38,7 +38,6 @@ struct PlannedBuild {
 
 struct Rejection {
   std::string channel;
-  Backend backend = Backend::cpu;
   std::string why;
 };
 

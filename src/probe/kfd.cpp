@@ -54,7 +54,7 @@ std::optional<std::uint64_t> probe_kfd_memory(const Files& files, const KfdNode&
     const auto heap = find_number<unsigned>(properties, "heap_type", ' ');
     const auto size = find_number<std::uint64_t>(properties, "size_in_bytes", ' ');
     if (!heap || !size) return std::nullopt;
-    if (heap == visible_vram || heap == private_vram) total += *size;
+    if (*heap == visible_vram || *heap == private_vram) total += *size;
   }
   return known_size(total);
 }

@@ -4,7 +4,7 @@
 
 namespace gpuready {
 
-struct Json::Value {
+struct Json::Value {  // NOLINT(bugprone-exception-escape): nlohmann/json allocates as it frees.
   nlohmann::ordered_json json;
 };
 
