@@ -14,14 +14,26 @@ struct TorchBuild {
   std::optional<std::string> version;
   Backend backend = Backend::cpu;
   std::optional<std::string> hip_version;
+  std::optional<std::string> rocm_version;
   std::optional<std::string> cuda_version;
+  std::optional<std::string> aotriton_version;
+  // What torch's own kernels and rocBLAS's are there for, with features. Empty is not the same as unknown.
+  std::optional<std::vector<std::string>> targets;
+  std::optional<std::vector<std::string>> rocblas_targets;
+  // The version of the HIP runtime that it will load, as a ROCm version.
+  std::optional<std::string> runtime_version;
 
   void fields(auto& visit) {
     visit("folder", folder);
     visit("version", version);
     visit("backend", backend);
     visit("hip_version", hip_version);
+    visit("rocm_version", rocm_version);
     visit("cuda_version", cuda_version);
+    visit("aotriton_version", aotriton_version);
+    visit("targets", targets);
+    visit("rocblas_targets", rocblas_targets);
+    visit("runtime_version", runtime_version);
   }
 };
 
