@@ -6,7 +6,7 @@ import pytest
 pytest.register_assert_rewrite("support")
 
 import support  # noqa: E402
-from rig import mktree  # noqa: E402
+from rig import mktree, torch_env  # noqa: E402
 
 
 @pytest.fixture
@@ -27,6 +27,12 @@ def make_machine(tmp_path_factory):
         return mktree.make_tree(tmp_path_factory.mktemp("machine"), gpus, **options)
 
     return make
+
+
+@pytest.fixture
+def make_env(tmp_path_factory):
+    """A new virtual environment with a made-up torch, for `--python`: make_env(targets=["gfx1030"], rocm="6.3")."""
+    return lambda *torch, **options: torch_env.make_torch_env(tmp_path_factory.mktemp("env"), *torch, **options)
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,258 @@
+"""Python environments with a made-up torch, whose libraries are small but real ELF or PE files with offload bundles.
+
+make_torch_env(folder, targets=["gfx1030", "gfx1100"])                       # as pytorch.org's ROCm wheels
+make_torch_env(folder, targets=["gfx1151"], layout="therock", rocm="7.14.0") # as AMD's split packages
+make_torch_env(folder, backend="cuda")
+"""
+
+import ctypes
+import ctypes.util
+import hashlib
+import struct
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+PAGE = 4096
+HIP_OF_ROCM = {"6.2": "6.2.41134", "6.3": "6.3.42134", "7.12": "7.3.53390", "10.0": "7.15.26333", "10.1": "7.16.26385"}
+
+
+@dataclass(frozen=True)
+class TorchEnv:
+    """Stands for its folder in a command line."""
+
+    folder: Path
+    python: Path
+    site: Path
+
+    @property
+    def torch(self):
+        return self.site / "torch"
+
+    def __fspath__(self):
+        return str(self.folder)
+
+    __str__ = __fspath__
+
+
+def write(path, content=""):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content.encode() if isinstance(content, str) else content)
+    return path
+
+
+def write_program(path):
+    write(path, "#!/bin/sh\nexit 1\n").chmod(0o755)
+    return path
+
+
+def add_distribution(site, name, version):
+    folder = site / f"{name.replace('-', '_')}-{version}.dist-info"
+    write(folder / "METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
+
+
+def _zstd(data):
+    library = ctypes.CDLL(ctypes.util.find_library("zstd") or "libzstd.so.1")
+    size_t = library.ZSTD_compress.restype = ctypes.c_size_t
+    output = ctypes.create_string_buffer(2 * len(data) + PAGE)
+    length = library.ZSTD_compress(output, size_t(len(output)), data, size_t(len(data)), 3)
+    return output.raw[:length]
+
+
+def offload_bundle(targets, compression=None, code=b"\x7fELF code"):
+    """One bundle as clang writes it; `compression` is None, "zlib" or "zstd"."""
+    entries = [(b"host-x86_64-unknown-linux-gnu-", b"")]
+    entries += [(f"hipv4-amdgcn-amd-amdhsa--{target}".encode(), code) for target in targets]
+    header = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(entries))
+    offset = len(header) + sum(24 + len(name) for name, _ in entries)
+    for name, body in entries:
+        header += struct.pack("<QQQ", offset, len(body), len(name)) + name
+        offset += len(body)
+    plain = header + b"".join(body for _, body in entries)
+    if compression is None:
+        return plain
+    method, packed = (1, _zstd(plain)) if compression == "zstd" else (0, zlib.compress(plain))
+    return b"CCOB" + struct.pack("<HHQQ", 3, method, 32 + len(packed), len(plain)) + hashlib.md5(plain).digest()[:8] + packed
+
+
+def _padded(data):
+    return data + bytes(-len(data) % PAGE)
+
+
+def write_elf(path, sections, host_code_bytes=0):
+    """A shared library with these sections, {name: bytes}, after a hole that stands for its host code."""
+    names = b"\0" + b"".join(name.encode() + b"\0" for name in [*sections, ".shstrtab"])
+    with write(path).open("wb") as file:
+        file.seek(PAGE + host_code_bytes)
+        table = bytes(64)
+        for name, body in {**sections, ".shstrtab": names}.items():
+            name_at, kind = names.index(name.encode() + b"\0"), 3 if name == ".shstrtab" else 1
+            table += struct.pack("<IIQQQQIIQQ", name_at, kind, 0, 0, file.tell(), len(body), 0, 0, PAGE, 0)
+            file.write(_padded(body))
+        table_at, count = file.tell(), len(table) // 64
+        file.write(table)
+        file.seek(0)
+        file.write(b"\x7fELF\2\1\1".ljust(16, b"\0"))
+        file.write(struct.pack("<HHIQQQIHHHHHH", 3, 62, 1, 0, 0, table_at, 0, 64, 56, 0, 64, count, count - 1))
+
+
+def write_pe(path, sections):
+    """A DLL with these sections, {name: bytes}."""
+    header = b"MZ".ljust(60, b"\0") + struct.pack("<I", 64) + b"PE\0\0"
+    header += struct.pack("<HHIIIHH", 0x8664, len(sections), 0, 0, 0, 240, 0x2022) + b"\x0b\x02".ljust(240, b"\0")
+    bodies = b""
+    for name, body in sections.items():
+        at, padded = PAGE + len(bodies), _padded(body)
+        header += struct.pack("<8sIIII12xI", name.encode(), len(body), at, len(padded), at, 0x40000040)
+        bodies += padded
+    write(path, _padded(header) + bodies)
+
+
+def write_library(path, bundles, host_code_bytes=0):
+    section = b"".join(map(_padded, bundles))
+    if path.suffix == ".dll":
+        write_pe(path, {".hip_fat": section})
+    else:
+        write_elf(path, {".hip_fatbin": section}, host_code_bytes)
+
+
+def _packed(value):
+    """MessagePack, for short texts, lists and maps."""
+    if isinstance(value, str):
+        return bytes([0xD9, len(value)] if len(value) > 31 else [0xA0 + len(value)]) + value.encode()
+    if isinstance(value, list):
+        return bytes([0x90 + len(value)]) + b"".join(map(_packed, value))
+    return bytes([0x80 + len(value)]) + b"".join(_packed(key) + _packed(item) for key, item in value.items())
+
+
+def write_split_library(path, archives):
+    """A library whose GPU code is in the kpack archives that this pattern names."""
+    reference = _packed({"kernel_name": path.name, "kpack_search_paths": [archives]})
+    if path.suffix == ".dll":
+        write_pe(path, {".hip_fat": bytes(PAGE), ".kpackrf": reference})
+    else:
+        write_elf(path, {".hip_fatbin": bytes(PAGE), ".rocm_kpack_ref": reference})
+
+
+def write_kpack(path, target):
+    table = _packed({"gfx_arches": [target], "compression_scheme": "none", "toc": {}})
+    write(path, (b"KPAK" + struct.pack("<IQ", 1, 64)).ljust(64, b"\0") + table)
+
+
+def write_rocblas_kernels(folder, targets):
+    folder.mkdir(parents=True, exist_ok=True)
+    for target in targets:
+        write(folder / f"TensileLibrary_lazy_{target.split(':')[0]}.dat", "data")
+        write(folder / f"Kernels.so-000-{target.replace(':', '-')}.hsaco", "code")
+
+
+def hip_version_of(rocm):
+    series = ".".join(rocm.split(".")[:2])
+    return HIP_OF_ROCM.get(series, f"{series}.43482")
+
+
+def write_hip_version(path, hip):
+    write(path, "".join(f"HIP_VERSION_{part}={n}\n" for part, n in zip(("MAJOR", "MINOR", "PATCH"), hip.split("."))))
+
+
+def make_rocm(folder, version="6.4.1", rocblas=None, compilers=True):
+    """A ROCm as AMD's packages lay it out."""
+    write(folder / ".info/version", f"{version}-47\n")
+    write(folder / "lib/libamdhip64.so")
+    write_hip_version(folder / "share/hip/version", hip_version_of(version))
+    if compilers:
+        write_program(folder / "bin/hipcc")
+        write_program(folder / "lib/llvm/bin/amdclang++")
+        write(folder / "include/hip/hip_runtime.h")
+    if rocblas is not None:
+        write_rocblas_kernels(folder / "lib/rocblas/library", rocblas)
+    return folder
+
+
+def make_venv(folder, python="3.12.3", windows=False, home="/usr/bin", system_site=False):
+    folder = Path(folder)
+    shared = str(system_site).lower()
+    write(folder / "pyvenv.cfg", f"home = {home}\ninclude-system-site-packages = {shared}\nversion = {python}\n")
+    site = folder / ("Lib" if windows else f"lib/python{'.'.join(python.split('.')[:2])}") / "site-packages"
+    site.mkdir(parents=True, exist_ok=True)
+    return TorchEnv(folder, write_program(folder / ("Scripts/python.exe" if windows else "bin/python")), site)
+
+
+def _add_pip_sdk(site, rocm, rocblas, family, windows):
+    libraries = "bin" if windows else "lib"
+    suffix = f"_{family.replace('-', '_')}" if family else ""
+    for name in ("rocm", "rocm-sdk-core", f"rocm-sdk-libraries{suffix}"):
+        add_distribution(site, name, rocm)
+    write(site / "torch/_rocm_init.py", f"rocm_sdk.initialize_process(check_version='{rocm}')\n")
+    core = site / "_rocm_sdk_core"
+    write(core / libraries / ("amdhip64_7.dll" if windows else "libamdhip64.so.7"))
+    write_hip_version(core / ("bin/.hipVersion" if windows else "share/hip/version"), hip_version_of(rocm))
+    write_program(core / "lib/llvm/bin" / ("amdclang++.exe" if windows else "amdclang++"))
+    write_rocblas_kernels(site / f"_rocm_sdk_libraries{suffix}" / libraries / "rocblas/library", rocblas)
+
+
+def install_torch(
+    site,
+    version="2.9.1",
+    backend="rocm",
+    targets=("gfx1030", "gfx1100"),
+    rocblas=None,
+    layout="bundled",
+    *,
+    rocm="6.4",
+    aotriton=None,
+    family=None,
+    windows=False,
+    compression="zlib",
+    later_targets=None,
+):
+    """Puts a torch into a site folder.
+
+    backend: rocm, cuda, xpu, dml, mps or cpu. The rest is for rocm alone.
+    rocblas: the targets of rocBLAS's kernel files; by default `targets`.
+    layout: "bundled" has ROCm inside the wheel, "therock" in AMD's pip packages, "system" nowhere.
+    family: such as "gfx110X-all", for AMD's older packages, which have the code in the library and not in archives.
+    later_targets: those of a second bundle.
+    """
+    torch = site / "torch"
+    local = {"rocm": f"+rocm{rocm}", "cuda": "+cu128", "xpu": "+xpu", "mps": ""}.get(backend, "+cpu")
+    version += "" if "+" in version else local
+    hip = f"{hip_version_of(rocm)}-0f2d60242" if backend == "rocm" else None
+    cuda = "12.8" if backend == "cuda" else None
+    write(torch / "__init__.py")
+    write(
+        torch / "version.py",
+        f"from typing import Optional\n\n__version__ = {version!r}\ndebug = False\n"
+        f"cuda: Optional[str] = {cuda!r}\ngit_version = '5811a8d7'\nhip: Optional[str] = {hip!r}\n",
+    )
+    add_distribution(site, "torch", version)
+    write(torch / "lib" / ("torch_cpu.dll" if windows else f"libtorch_cpu.{'dylib' if backend == 'mps' else 'so'}"))
+    if backend == "dml":
+        add_distribution(site, "torch-directml", "0.2.5.dev240914")
+    if backend != "rocm":
+        return
+
+    rocblas = targets if rocblas is None else rocblas
+    library = torch / "lib" / ("torch_hip.dll" if windows else "libtorch_hip.so")
+    if layout == "therock" and family is None:
+        write_split_library(library, "../.kpack/torch_@GFXARCH@.kpack")
+        for target in targets:
+            write_kpack(torch / f".kpack/torch_{target}.kpack", target)
+            add_distribution(site, f"amd-torch-device-{target.split(':')[0]}", version)
+    else:
+        write_library(library, [offload_bundle(each, compression) for each in (targets, later_targets or targets)])
+    if layout == "therock":
+        _add_pip_sdk(site, rocm, rocblas, family, windows)
+    elif layout == "bundled":
+        for name in ("libamdhip64.so", "libhsa-runtime64.so", "librocblas.so"):
+            write(torch / "lib" / name)
+        write_rocblas_kernels(torch / "lib/rocblas/library", rocblas)
+    if aotriton:
+        write(torch / f"lib/libaotriton_v2.so.{aotriton}")
+
+
+def make_torch_env(folder, *torch, python="3.12.3", windows=False, **options):
+    """A virtual environment with a torch: see install_torch."""
+    environment = make_venv(folder, python, windows)
+    install_torch(environment.site, *torch, windows=windows, **options)
+    return environment
