@@ -1,20 +1,37 @@
 #include "app/environment.h"
 
 #include "app/plan.h"
+#include "base/format.h"
 #include "decide/environment.h"
 #include "decide/gpus.h"
+#include "decide/readiness.h"
 
 namespace gpuready {
 
-Environment decide_environment(const Catalog& catalog, const Machine& machine, bool repair) {
+Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool repair) {
+  const auto gpus = identify_gpus(catalog, machine.hardware);
+  auto readiness = assess(catalog, machine, gpus, repair);
+  const bool needs_a_plan = readiness.state == State::no_torch || readiness.state == State::wrong_build;
+  if (!needs_a_plan || gpus.empty()) return readiness;
+
   const auto plan = default_plan(catalog, machine);
-  if (!plan.build) return {.warnings = {plan.build.error().message}};
-  return environment_for(catalog, machine, identify_gpus(catalog, machine.hardware), *plan.build, repair);
+  auto& warnings = readiness.environment.warnings;
+  if (!plan.build) {
+    warnings.push_back(plan.build.error().message);
+  } else if (readiness.state == State::no_torch) {
+    readiness.environment = environment_for(catalog, machine, gpus, *plan.build, repair);
+  } else if (plan.build->backend == Backend::cpu) {
+    readiness.state = State::no_gpu;
+    readiness.why = plan.reasons.front();
+  } else {
+    warnings.push_back(sprint("{}; install the right one with: {}", readiness.why, command_line(plan)));
+  }
+  return readiness;
 }
 
 Result<Environment> find_environment(const Session& session, bool repair) {
   return session.observe(Scope::software).map([&](const Machine& machine) {
-    return decide_environment(session.catalog(), machine, repair);
+    return find_readiness(session.catalog(), machine, repair).environment;
   });
 }
 

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "app/session.h"
-#include "model/environment.h"
+#include "model/readiness.h"
 
 namespace gpuready {
 
-Environment decide_environment(const Catalog& catalog, const Machine& machine, bool repair);
+// Follows the installed torch, or with none, the planned one. A wrong build gets one warning, with its cure.
+Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool repair);
 
 Result<Environment> find_environment(const Session& session, bool repair);
 

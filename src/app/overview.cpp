@@ -1,30 +1,51 @@
 #include "app/overview.h"
 
-#include "app/plan.h"
+#include "app/environment.h"
 #include "base/format.h"
+#include "base/lists.h"
 #include "decide/gpus.h"
 
 namespace gpuready {
+namespace {
+
+std::string verdict_of(const Readiness& readiness) {
+  if (readiness.state != State::ready) return readiness.why;
+  std::vector<std::string> titles;
+  for (const auto& gpu : readiness.gpus) add_once(titles, gpu.title());
+  const auto is_essential = [](const VariableChange& change) {
+    return has_text(change.name, "OVERRIDE") || has_text(change.name, "VISIBLE");
+  };
+  const auto* essential = find_first(readiness.environment.changes, is_essential);
+  return sprint("torch will use {}{}", join(titles, ", "),
+                essential != nullptr ? ", once " + essential->name + " is set" : "");
+}
+
+std::pair<std::string, std::string> next_step(State state) {
+  switch (state) {
+    case State::no_torch:
+    case State::wrong_build:
+      return {"See which PyTorch to install", "gpuready plan"};
+    case State::no_access:
+      return {"See what keeps each GPU from the runtime", "gpuready visible"};
+    case State::hidden:
+      return {"See which variables, and how to mend them", "gpuready env --repair"};
+    case State::ready:
+    case State::no_gpu:
+      break;
+  }
+  return {"Start your program", "gpuready run -- python your_program.py"};
+}
+
+}  // namespace
 
 Result<Overview> make_overview(const Session& session) {
   return session.observe(Scope::software).map([&](const Machine& machine) {
+    const auto readiness = find_readiness(session.catalog(), machine, false);
     Overview overview{.gpus = identify_gpus(session.catalog(), machine.hardware),
-                      .next_step = "See which PyTorch to install",
-                      .next_command = "gpuready plan"};
+                      .state = readiness.state,
+                      .verdict = verdict_of(readiness)};
     if (machine.python() != nullptr) overview.python = *machine.python();
-    const auto plan = default_plan(session.catalog(), machine);
-    const auto* torch = machine.torch();
-    if (torch == nullptr) {
-      overview.verdict = "torch is not installed.";
-    } else if (plan.build && plan.build->backend == torch->backend) {
-      overview.uses_gpu = torch->backend != Backend::cpu;
-      overview.verdict = sprint("torch is a {} build, as this machine needs.", title_of(torch->backend));
-      overview.next_step = "Start your program";
-      overview.next_command = "gpuready run -- python your_program.py";
-    } else {
-      overview.uses_gpu = false;
-      overview.verdict = sprint("torch is a {} build, and will not use a GPU here.", title_of(torch->backend));
-    }
+    std::tie(overview.next_step, overview.next_command) = next_step(readiness.state);
     return overview;
   });
 }

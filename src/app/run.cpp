@@ -9,7 +9,7 @@ tl::expected<int, StartFailure> run_program(const Session& session, const std::v
                                             bool repair, const std::function<void(const std::string&)>& warn) {
   const auto machine = session.observe(Scope::software);
   if (!machine) return tl::unexpected(StartFailure{machine.error(), 2});
-  const auto environment = decide_environment(session.catalog(), *machine, repair);
+  const auto environment = find_readiness(session.catalog(), *machine, repair).environment;
   for (const auto& warning : environment.warnings) warn(warning);
   // The variables suit one environment's torch, so `python` must mean that environment.
   const auto* python = machine->python();

@@ -139,7 +139,6 @@ Devices choose_devices(Draft& draft) {
     // The user's own override is the cause, and has had its warning.
     if (find_first(unusable, [](const auto& device) { return device.override_variable.has_value(); }) != nullptr)
       return usable;
-    draft.warn(lack + ", so torch can use no GPU; `gpuready plan` names a build that can");
   }
   if (!draft.knows_numbering()) {
     if (!usable.empty() && !unusable.empty())

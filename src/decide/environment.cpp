@@ -14,9 +14,15 @@ Environment environment_for(const Catalog& catalog, const Machine& machine, std:
   review_overrides(draft);
   if (machine.system.os == Os::gnu_linux) add_overrides(draft);
   std::vector<std::string> targets;
-  for (const auto& device : choose_devices(draft)) add_once(targets, *device.target);
+  std::vector<Gpu> in_use;
+  for (const auto& device : choose_devices(draft)) {
+    add_once(targets, *device.target);
+    in_use.push_back(draft.gpu_of(device));
+  }
   tune_libraries(draft, targets);
-  return std::move(draft).finish();
+  auto environment = std::move(draft).finish();
+  environment.gpus = std::move(in_use);
+  return environment;
 }
 
 Environment environment_for(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus,

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include "model/gpu.h"
+
 namespace gpuready {
 
 struct VariableChange {
@@ -16,6 +18,7 @@ struct VariableChange {
 struct Environment {
   std::vector<VariableChange> changes;
   std::vector<std::string> warnings;
+  std::vector<Gpu> gpus;  // those that a ROCm build will then use: one for each of its devices, in order
 };
 
 }  // namespace gpuready

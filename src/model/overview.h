@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/gpu.h"
+#include "model/readiness.h"
 #include "model/software.h"
 
 namespace gpuready {
@@ -13,7 +14,7 @@ namespace gpuready {
 struct Overview {
   std::vector<Gpu> gpus;
   std::optional<PythonEnvironment> python;
-  std::optional<bool> uses_gpu;
+  State state = State::no_torch;
   std::string verdict;
   std::string next_step;
   std::string next_command;

@@ -52,4 +52,7 @@ struct Plan {
   std::vector<Rejection> rejected;
 };
 
+// The build's command, quoted for the shell of the plan's system.
+std::string command_line(const Plan& plan);
+
 }  // namespace gpuready

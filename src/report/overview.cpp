@@ -12,7 +12,7 @@ Json to_json(const Overview& overview) {
                        {"torch", python && python->torch ? Json::object({{"version", python->torch->version},
                                                                          {"backend", python->torch->backend}})
                                                          : Json()},
-                       {"uses_gpu", overview.uses_gpu},
+                       {"state", overview.state},
                        {"verdict", overview.verdict},
                        {"next", overview.next_command}});
 }
@@ -34,7 +34,8 @@ std::string to_text(const Overview& overview, const Style& style) {
           ? sprint("{}, a {} build", printable(torch->version.value_or("of unknown version")), title_of(torch->backend))
           : "not installed");
   if (torch != nullptr)
-    text += "\n" + style.item("", overview.uses_gpu == true ? style.good(overview.verdict) : overview.verdict);
+    text += "\n" + style.item("", overview.state == State::ready ? style.good(overview.verdict + ".")
+                                                                 : overview.verdict + ".");
   return text + sprint("\n{}:\n  {}\n", overview.next_step, style.command(overview.next_command));
 }
 

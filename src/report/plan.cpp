@@ -72,10 +72,8 @@ Json to_json(const Plan& plan) {
 }
 
 std::string to_text(const Plan& plan, const Style& style) {
-  const auto& command = plan.build->command;
   auto text = heading(plan, style);
-  text += sprint("\n{}\n  {}\n", style.strong("Install it"),
-                 style.command(plan.os == Os::windows ? windows_command_line(command) : posix_command_line(command)));
+  text += sprint("\n{}\n  {}\n", style.strong("Install it"), style.command(command_line(plan)));
   if (!plan.environment.empty()) {
     text += sprint("\n{}\n  {}\n", style.strong("Start your program"),
                    style.command("gpuready run -- python your_program.py"));

@@ -1,0 +1,93 @@
+#include "decide/readiness.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/lists.h"
+#include "decide/candidates.h"
+#include "decide/environment.h"
+#include "decide/gpus.h"
+#include "decide/installed.h"
+#include "decide/visibility.h"
+#include "model/target.h"
+
+namespace gpuready {
+namespace {
+
+std::string label_of(const TorchBuild& torch) {
+  return "torch " + printable(torch.version.value_or("of unknown version"));
+}
+
+Readiness not_ready(State state, std::string why, Environment environment = {}) {
+  return {.state = state, .why = std::move(why), .environment = std::move(environment)};
+}
+
+Readiness lacks_kernels(const TorchBuild& torch, const Gpu& gpu, Environment environment = {}) {
+  return not_ready(State::wrong_build, sprint("{} has no kernels for {}", label_of(torch), gpu.label()),
+                   std::move(environment));
+}
+
+std::optional<std::string> why_no_access(const Catalog& catalog, const Machine& machine, const RocmBuild& build) {
+  if (machine.system.os != Os::gnu_linux) return std::nullopt;
+  const auto view = predict_visibility(catalog, catalog.runtime_for(build.rocm), machine.hardware, {});
+  if (view.all.empty()) return "the amdgpu driver offers no GPU for computing";
+  if (view.failure) return view.failure;
+  const auto is_reachable = [](const RuntimeDevice& device) { return device.fate != Fate::no_access; };
+  return find_first(view.all, is_reachable) != nullptr ? std::nullopt : std::optional(view.all.front().reason);
+}
+
+Readiness assess_rocm(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus, bool repair) {
+  const auto& torch = *machine.torch();
+  const auto build = rocm_build_of(catalog, machine.system, torch);
+  auto environment = environment_for(catalog, machine, gpus, build, repair);
+  if (auto why = why_no_access(catalog, machine, build))
+    return not_ready(State::no_access, *why, std::move(environment));
+  if (!environment.gpus.empty()) return {.state = State::ready, .gpus = environment.gpus, .environment = environment};
+
+  const Machine untouched{.system = machine.system, .hardware = machine.hardware};
+  if (environment_for(catalog, untouched, gpus, build, false).gpus.empty()) {
+    return lacks_kernels(torch, gpus.front(), std::move(environment));
+  }
+  return not_ready(State::hidden, "variables that you have set keep torch from every GPU that it could use",
+                   std::move(environment));
+}
+
+Readiness assess_other(const Catalog& catalog, const Machine& machine, std::vector<Gpu> gpus) {
+  const auto& torch = *machine.torch();
+  const auto best = gpus.front();
+  if (const auto targets = targets_of(catalog, machine.system, torch)) {
+    std::erase_if(gpus, [&](const Gpu& gpu) {
+      const auto fits = [&gpu](const std::string& built) { return runs_on(built, gpu.target.value_or("")); };
+      return gpu.in_catalog && std::none_of(targets->begin(), targets->end(), fits);
+    });
+  }
+  if (gpus.empty()) return lacks_kernels(torch, best);
+  if (machine.system.os == Os::gnu_linux && torch.backend == Backend::cuda) {
+    std::erase_if(gpus, [](const Gpu& gpu) { return gpu.driver != "nvidia"; });
+    if (gpus.empty())
+      return not_ready(State::no_access, sprint("NVIDIA's driver is not in charge of {}", best.label()));
+  }
+  return {.state = State::ready, .gpus = std::move(gpus)};
+}
+
+}  // namespace
+
+Readiness assess(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus, bool repair) {
+  const auto* torch = machine.torch();
+  if (torch == nullptr) return not_ready(State::no_torch, "torch is not installed");
+  if (gpus.empty()) return not_ready(State::no_gpu, "no GPU was found, so torch will run on the CPU");
+
+  std::vector<Gpu> served(gpus.begin(), gpus.end());
+  std::stable_sort(served.begin(), served.end(),
+                   [&](const Gpu& a, const Gpu& b) { return is_better_gpu(catalog, a, b); });
+  const auto best = served.front();
+  std::erase_if(served, [torch](const Gpu& gpu) { return !serves_vendor(torch->backend, gpu.vendor); });
+  if (served.empty()) {
+    return not_ready(State::wrong_build, sprint("{} is a {} build and cannot use {}", label_of(*torch),
+                                                title_of(torch->backend), best.label()));
+  }
+  if (torch->backend == Backend::rocm) return assess_rocm(catalog, machine, served, repair);
+  return assess_other(catalog, machine, std::move(served));
+}
+
+}  // namespace gpuready
