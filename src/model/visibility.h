@@ -5,12 +5,27 @@
 #include <string>
 #include <vector>
 
+#include "base/enum_names.h"
+#include "model/gpu.h"
 #include "model/pci.h"
 
 namespace gpuready {
 
 // Where on its way from the kernel to torch a device is dropped, in order.
-enum class Fate { no_access, no_runtime, not_in_rocr_list, unknown_to_rocr, not_in_hip_list, unknown_to_hip, shown };
+enum class Fate {
+  no_driver,
+  no_access,
+  no_runtime,
+  not_in_rocr_list,
+  unknown_to_rocr,
+  not_in_hip_list,
+  unknown_to_hip,
+  shown
+};
+constexpr auto enum_names(Fate /*unused*/) {
+  return names("no-driver", "no-access", "no-runtime", "not-in-rocr-list", "unknown-to-rocr", "not-in-hip-list",
+               "unknown-to-hip", "shown");
+}
 
 // A GPU, or one partition of it, as a runtime sees it.
 struct RuntimeDevice {
@@ -32,6 +47,19 @@ struct Visibility {
   // Why the runtime does not start at all.
   std::optional<std::string> failure;
   std::vector<std::string> warnings;
+};
+
+// Where the runtime's version was taken from.
+enum class RuntimeSource { option, torch, newest };
+constexpr auto enum_names(RuntimeSource /*unused*/) { return names("option", "torch", "newest"); }
+
+// The answer of `visible`.
+struct VisibleDevices {
+  std::string runtime_version;
+  RuntimeSource runtime_source = RuntimeSource::newest;
+  bool runtime_observed = false;  // whether its rules were seen on that series of the runtime, or only read
+  Visibility view;
+  std::vector<Gpu> gpus;
 };
 
 }  // namespace gpuready

@@ -1,0 +1,55 @@
+#include "app/visible.h"
+
+#include "base/format.h"
+#include "decide/gpus.h"
+#include "decide/unlisted_gpus.h"
+#include "decide/visibility.h"
+
+namespace gpuready {
+namespace {
+
+struct RuntimeChoice {
+  Version version;
+  RuntimeSource source;
+};
+
+RuntimeChoice choose_runtime(const Catalog& catalog, const Machine& machine, const std::optional<Version>& asked) {
+  if (asked) return {*asked, RuntimeSource::option};
+  const auto* torch = machine.torch();
+  if (const auto version =
+          torch != nullptr ? Version::parse_leading(torch->runtime_version.value_or("")) : std::nullopt)
+    return {*version, RuntimeSource::torch};
+  return {Version::of(catalog.runtime_for(std::nullopt).since), RuntimeSource::newest};
+}
+
+VisibleDevices predict(const Catalog& catalog, const Machine& machine, const RuntimeChoice& choice) {
+  const auto& runtime = catalog.runtime_for(choice.version);
+  VisibleDevices answer{.runtime_version = choice.version.str(),
+                        .runtime_source = choice.source,
+                        .runtime_observed = runtime.provenance.confidence == Confidence::measured &&
+                                            choice.version.series() == Version::of(runtime.since).series(),
+                        .view = predict_visibility(catalog, runtime, machine.hardware, machine.variables),
+                        .gpus = identify_gpus(catalog, machine.hardware)};
+  add_unlisted_gpus(machine.hardware, answer.gpus, answer.view);
+  return answer;
+}
+
+}  // namespace
+
+Result<VisibleDevices> find_visible_devices(const Session& session, const std::optional<std::string>& runtime_version) {
+  const auto asked = runtime_version ? Version::parse(*runtime_version) : std::nullopt;
+  if (runtime_version && !asked) {
+    return fail(sprint("`{}` is not a value of --runtime", printable(*runtime_version)),
+                "it takes a ROCm version, such as 6.3.3");
+  }
+  const auto machine = session.observe(Scope::software);
+  if (!machine) return fail(machine.error());
+  if (machine->system.os != Os::gnu_linux && machine->hardware.kfd_nodes.empty()) {
+    return fail(
+        sprint("the runtime's devices can be predicted only on Linux, and this is {}", title_of(machine->system.os)),
+        "`gpuready list` shows the GPUs");
+  }
+  return predict(session.catalog(), *machine, choose_runtime(session.catalog(), *machine, asked));
+}
+
+}  // namespace gpuready

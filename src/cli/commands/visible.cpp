@@ -1,0 +1,34 @@
+#include "app/visible.h"
+
+#include "cli/output.h"
+#include "report/visible.h"
+
+namespace gpuready {
+namespace {
+
+class Visible final : public Command {
+  std::vector<Option> options() override {
+    return {{"--runtime", "VERSION", "A ROCm version. Default: the installed torch's, else the newest", &runtime_}};
+  }
+
+  int run(const Context& context) override {
+    const auto answer = find_visible_devices(context.session, runtime_);
+    if (answer) print_warnings(answer->view.warnings);
+    return print_answer(context, answer);
+  }
+
+  std::optional<std::string> runtime_;
+};
+
+}  // namespace
+
+extern const CommandEntry visible_command{
+    .name = "visible",
+    .summary = "Predict the devices that the ROCm runtime shows, and why not the others",
+    .examples =
+        "gpuready visible\n"
+        "ROCR_VISIBLE_DEVICES=1,0 gpuready visible --runtime 6.3.3\n"
+        "gpuready run -- gpuready visible",
+    .make = make_command<Visible>};
+
+}  // namespace gpuready

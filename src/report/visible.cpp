@@ -1,0 +1,123 @@
+#include "report/visible.h"
+
+#include "base/format.h"
+#include "base/lists.h"
+
+namespace gpuready {
+namespace {
+
+using Devices = std::vector<const RuntimeDevice*>;
+
+Devices hidden_in(const Visibility& view) {
+  Devices hidden;
+  for (const auto& device : view.all) {
+    if (device.fate != Fate::shown) hidden.push_back(&device);
+  }
+  return hidden;
+}
+
+const Gpu* gpu_of(const VisibleDevices& answer, const RuntimeDevice& device) {
+  if (!device.pci_address) return nullptr;
+  return find_first(answer.gpus, [&](const Gpu& gpu) { return gpu.pci_address == device.pci_address; });
+}
+
+std::string place_of(const RuntimeDevice& device) {
+  return device.pci_address ? device.pci_address->str() : sprint("KFD node {}", device.kfd_node.value_or(0));
+}
+
+bool is_same_gpu(const RuntimeDevice& a, const RuntimeDevice& b) {
+  return a.pci_address ? a.pci_address == b.pci_address : &a == &b;
+}
+
+// "partitions 1, 2 of ", or nothing where the device's reason holds for its whole GPU.
+std::string partitions_hidden_like(const Visibility& view, const RuntimeDevice& device) {
+  std::vector<std::string> alike;
+  bool whole = true;
+  for (const auto& other : view.all) {
+    if (!is_same_gpu(device, other)) continue;
+    if (other.reason == device.reason) {
+      alike.push_back(std::to_string(other.partition));
+    } else {
+      whole = false;
+    }
+  }
+  return whole ? "" : sprint("partition{} {} of ", alike.size() == 1 ? "" : "s", join(alike, ", "));
+}
+
+std::vector<std::string> reasons_in(const VisibleDevices& answer) {
+  std::vector<std::string> reasons;
+  for (const auto* device : hidden_in(answer.view)) {
+    const auto* gpu = gpu_of(answer, *device);
+    add_once(reasons, sprint("{}{}{} is hidden: {}", partitions_hidden_like(answer.view, *device), place_of(*device),
+                             gpu != nullptr ? ", " + gpu->label() + "," : "", device->reason));
+  }
+  return reasons;
+}
+
+void add_identity(Json& entry, const VisibleDevices& answer, const RuntimeDevice& device) {
+  const auto* gpu = gpu_of(answer, device);
+  entry.add({{"pci_address", device.pci_address},
+             {"partition", device.partition},
+             {"target", device.target},
+             {"own_target", device.own_target},
+             {"name", gpu != nullptr ? gpu->name : std::nullopt},
+             {"override_variable", device.override_variable}});
+}
+
+std::string runtime_line(const VisibleDevices& answer) {
+  const auto origin =
+      names("", ", which the installed torch loads", ", assumed as the newest known; `--runtime` names another");
+  return sprint("Runtime: ROCm {}{}", answer.runtime_version, origin[static_cast<std::size_t>(answer.runtime_source)]);
+}
+
+std::string device_table(const VisibleDevices& answer, const Style& style) {
+  std::vector<std::vector<std::string>> rows = {{"DEVICE", "ADDRESS", "NAME", "TARGET"}};
+  for (const auto position : answer.view.shown) {
+    const auto& device = answer.view.all[position];
+    const auto* gpu = gpu_of(answer, device);
+    std::vector<std::string> notes;
+    if (gpu != nullptr && gpu->partitions > 1) notes.push_back(sprint("partition {}", device.partition));
+    if (device.override_variable && device.target != device.own_target)
+      notes.push_back(sprint("{}, changed by {}", device.own_target.value_or("unknown"), *device.override_variable));
+    rows.push_back({std::to_string(rows.size() - 1), place_of(device), gpu != nullptr ? gpu->title() : "-",
+                    device.target.value_or("-"), join(notes, "; ")});
+  }
+  return table(rows, style);
+}
+
+}  // namespace
+
+Json to_json(const VisibleDevices& answer) {
+  std::size_t index = 0;
+  const auto shown_entry = [&](std::size_t position) {
+    auto entry = Json::object({{"index", index++}});
+    add_identity(entry, answer, answer.view.all[position]);
+    return entry;
+  };
+  const auto hidden_entry = [&](const RuntimeDevice* device) {
+    auto entry = Json::object();
+    add_identity(entry, answer, *device);
+    entry.add({{"cause", device->fate}, {"reason", device->reason}});
+    return entry;
+  };
+  return Json::object({{"runtime", Json::object({{"version", answer.runtime_version},
+                                                 {"source", answer.runtime_source},
+                                                 {"observed", answer.runtime_observed}})},
+                       {"devices", Json::list(answer.view.shown, shown_entry)},
+                       {"hidden", Json::list(hidden_in(answer.view), hidden_entry)},
+                       {"reasons", reasons_in(answer)},
+                       {"failure", answer.view.failure},
+                       {"warnings", answer.view.warnings}});
+}
+
+std::string to_text(const VisibleDevices& answer, const Style& style) {
+  if (answer.view.all.empty()) return "No AMD GPU was found.\n";
+  auto text =
+      answer.view.shown.empty() ? style.strong("The runtime shows no device.") + "\n" : device_table(answer, style);
+  const auto reasons = reasons_in(answer);
+  if (!reasons.empty()) text += "\n";
+  for (const auto& reason : reasons) text += style.item("- ", reason);
+  return text + "\n" + style.faint(runtime_line(answer)) + "\n";
+}
+
+}  // namespace gpuready
