@@ -8,7 +8,7 @@ set(GPUREADY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
-gpuready_require(cli11 fmt json toml expected)
+gpuready_require(cli11 fmt json toml expected zstd zlib)
 
 # What the catalog's compiler needs, apart from the rest, which needs its output.
 gpuready_sources(foundation_sources base model catalog)
@@ -22,7 +22,7 @@ gpuready_compile_catalog(catalog_tables)
 
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
-target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json)
+target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::zstd dep::zlib)
 file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VERSION \"${PROJECT_VERSION}\"\n")
 target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
 
