@@ -112,7 +112,12 @@ Plan plan_with_options(const Session& session, Machine machine, const PlanOption
     if (!keeps_python) request.python.reset();
     machine = {.system = {.os = request.os}, .software = keeps_python ? machine.software : std::nullopt};
   }
-  if (options.python_version) request.python = read_version("--python-version", *options.python_version, 2, "3.12");
+  if (options.python_version) {
+    const auto found =
+        std::exchange(request.python, read_version("--python-version", *options.python_version, 2, "3.12"));
+    // The command is then for an environment that is yet to be made.
+    if (found && found->series() != request.python->series()) machine.software.reset();
+  }
   if (options.driver) request.driver = read_version("--driver", *options.driver, 1, "580.65.06");
   if (options.channel) request.channel = read_channel(catalog, *options.channel);
   if (options.torch) {

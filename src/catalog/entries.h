@@ -183,6 +183,7 @@ struct Build {
   Names built;        // and not tested
   Names unconfirmed;  // may be there
   std::string_view torch_below;
+  std::string_view driver;  // advised in place of the channel's
   std::string_view note;
   Provenance provenance;
 
@@ -195,6 +196,7 @@ struct Build {
     visit("built", built, Rule::word);
     visit("unconfirmed", unconfirmed, Rule::word);
     visit("torch_below", torch_below, Rule::version);
+    visit("driver", driver, Rule::version);
     visit("note", note);
     visit.inline_fields(provenance);
   }

@@ -27,6 +27,11 @@ Result<const CommandEntry*> take_command(Words& words, const std::vector<Option>
   const auto commands = all_commands();
   const auto word = first_plain_word(words, common);
   if (word == words.end()) return commands.front();
+  if (*word == "help") {
+    words.erase(word);
+    words.emplace_back("--help");
+    return take_command(words, common);
+  }
   Words known;
   for (const auto* entry : commands.subspan(1)) {
     if (entry->name == *word) {
@@ -62,16 +67,23 @@ void add_option(CLI::App& parser, const Option& option) {
 Result<void> read_options(Words words, const std::vector<Option>& options, std::string_view command) {
   CLI::App parser;
   parser.set_help_flag();
+  parser.allow_extras();
   parser.allow_windows_style_options(false);
   for (const auto& option : options) add_option(parser, option);
   std::reverse(words.begin(), words.end());
+  const auto hint = [command] {
+    return sprint("`gpuready {}{}--help` lists the options", command, command.empty() ? "" : " ");
+  };
   try {
     parser.parse(words);
-    return {};
   } catch (const CLI::ParseError& error) {
-    return fail(printable(error.what()),
-                sprint("`gpuready {}{}--help` lists the options", command, command.empty() ? "" : " "));
+    return fail(printable(error.what()), hint());
   }
+  auto extras = parser.remaining();
+  std::erase(extras, "--");
+  if (extras.empty()) return {};
+  return fail(sprint("`{}` was not expected", printable(join(extras, " "))),
+              extras.front().starts_with('-') ? hint() : "a value with spaces needs quotes; " + hint());
 }
 
 }  // namespace

@@ -92,13 +92,7 @@ std::optional<Version> admitted_patch(const VersionRange& range, const Channel& 
   if (range.admits_all()) return newest;
   const auto local = newest.local().empty() ? std::string(channel.id) : newest.local();
   const auto oldest = channel.pins == Pins::series ? 0 : newest.part(2);
-  // A patch that the user names may be newer than the catalog.
-  auto patch = newest.part(2);
-  for (const auto& named : range.mentioned()) {
-    const bool is_newer_patch = named.series() == newest.series() && named > newest && named.part(2) < patch + 10;
-    if (is_newer_patch && channel.pins == Pins::series && !range.admits(newest)) patch = named.part(2);
-  }
-  for (++patch; patch-- > oldest;) {
+  for (auto patch = newest.part(2) + 1; patch-- > oldest;) {
     const auto version = sprint("{}.{}", newest.series().str(), patch);
     if (range.admits(Version::of(sprint("{}+{}", version, local))))
       return patch == newest.part(2) ? newest : Version::of(version);
@@ -119,7 +113,7 @@ void find_obstacles(const PlanRequest& request, Candidate& candidate) {
   }
   obstacles.driver = candidate.channel->backend == Backend::cuda && request.driver &&
                      *request.driver < Version::of(oldest_driver(*candidate.channel, request.os));
-  const bool asked_for = request.channel != nullptr || !request.torch.is_open_ended();
+  const bool asked_for = request.channel != nullptr || !request.torch.admits_all();
   obstacles.unconfirmed = candidate.evidence() == Evidence::unconfirmed && !asked_for;
 }
 
@@ -133,6 +127,10 @@ Evidence Candidate::evidence() const {
   auto weakest = Evidence::supported;
   for (const auto& coverage : covered) weakest = std::min(weakest, coverage.evidence);
   return weakest;
+}
+
+std::string_view Candidate::advised_driver(Os os) const {
+  return build->driver.empty() ? oldest_driver(*channel, os) : build->driver;
 }
 
 std::vector<Candidate> list_candidates(const Catalog& catalog, const PlanRequest& request) {

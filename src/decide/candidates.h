@@ -57,6 +57,7 @@ struct Candidate {
   bool is_useful() const { return is_cpu() || !covered.empty(); }
   const Coverage* coverage_of(const Gpu& gpu) const;
   Evidence evidence() const;
+  std::string_view advised_driver(Os os) const;
 };
 
 // Every build that the catalog has for the request's system, in the channels' order.

@@ -132,7 +132,7 @@ Devices choose_devices(Draft& draft) {
   if (!has_hip_list && std::is_sorted(shown.begin(), shown.end(), in_driver_order)) {
     std::stable_sort(usable.begin(), usable.end(), [&](const auto& a, const auto& b) { return draft.is_better(a, b); });
   }
-  if (hip_list_of(usable) == hip_list_of(shown)) return usable;
+  if (unusable.empty() && (shown.empty() || usable.front().kfd_node == shown.front().kfd_node)) return shown;
 
   const auto lack = sprint("this build cannot run {}", labels_of(draft, unusable));
   if (usable.empty()) {
@@ -141,8 +141,11 @@ Devices choose_devices(Draft& draft) {
       return usable;
   }
   if (!draft.knows_numbering()) {
-    if (!usable.empty() && !unusable.empty())
-      draft.warn(lack + "; `gpuready run` hides it once the driver lists the GPUs");
+    if (!usable.empty() && !unusable.empty()) {
+      draft.warn(
+          sprint("{} needs settings of its own, which `gpuready run` makes once the driver has numbered the GPUs",
+                 labels_of(draft, unusable)));
+    }
   } else if (has_hip_list) {
     if (!usable.empty()) draft.object_to(hip_list_variable, "shows a GPU in vain: " + lack, hip_list_of(usable));
   } else {

@@ -136,6 +136,13 @@ std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware)
   return gpus;
 }
 
+std::optional<std::string> driver_problem(const Gpu& gpu, Os os) {
+  if (os != Os::gnu_linux || !gpu.pci_address) return std::nullopt;
+  const std::string_view needed = names("amdgpu", "nvidia", "xe", "")[static_cast<std::size_t>(gpu.vendor)];
+  if (gpu.driver == needed || (gpu.vendor == Vendor::intel && gpu.driver == "i915")) return std::nullopt;
+  return sprint("{} needs the {} driver and has {}", gpu.label(), needed, printable(gpu.driver.value_or("none")));
+}
+
 bool counts_as_discrete(const Catalog& catalog, const Gpu& gpu) {
   if (gpu.integrated != true) return true;
   const auto* chip = catalog.find_chip(gpu.target.value_or(""));

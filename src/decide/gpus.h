@@ -14,6 +14,9 @@ Gpu identify_pci_id(const Catalog& catalog, PciId id, std::optional<std::uint8_t
 // One entry for each physical GPU, in PCI order.
 std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware);
 
+// Why no build can use a GPU of this machine until its kernel driver is changed, if that is so.
+std::optional<std::string> driver_problem(const Gpu& gpu, Os os);
+
 // An MI300A shares its memory with the CPU, and is still no lesser GPU.
 bool counts_as_discrete(const Catalog& catalog, const Gpu& gpu);
 

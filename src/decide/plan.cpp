@@ -6,6 +6,7 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "decide/gpus.h"
 #include "decide/plan_reasons.h"
 #include "decide/ranking.h"
 #include "decide/requirements.h"
@@ -92,19 +93,31 @@ class Planner {
     return std::tuple(candidate.obstacles.unconfirmed, last_resort, candidate.obstacles.count(), steps);
   }
 
+  // 0 for the CPU, 1 for integrated GPUs alone, 2 for a discrete one.
+  int reach_of(const Candidate& candidate) const {
+    int reach = 0;
+    for (const auto& coverage : candidate.covered)
+      reach = std::max(reach, counts_as_discrete(catalog_, *coverage.gpu) ? 2 : 1);
+    return reach;
+  }
+
   Result<const Candidate*> choose() const {
     const auto* chosen = best([](const Candidate& c) { return c.is_useful() && c.obstacles.count() == 0; });
     const bool asked_for_cpu = request_.channel != nullptr && request_.channel->backend == Backend::cpu;
-    if (chosen != nullptr && (!chosen->is_cpu() || asked_for_cpu)) return chosen;
+    if (chosen != nullptr && request_.channel != nullptr) return chosen;
 
-    // The CPU build is never what a request silently falls back to while a GPU could be used.
+    // A request never silently falls back from a discrete GPU to an integrated one, or from either to the CPU.
     const auto distance = [this](const Candidate& c) { return distance_from_request(c); };
+    const int reach = chosen != nullptr ? reach_of(*chosen) : 0;
     if (!asked_for_cpu) {
-      const auto* nearest = best(
-          [](const Candidate& c) { return !c.covered.empty() && c.evidence() != Evidence::unconfirmed; }, distance);
+      const auto reaches_further = [&](const Candidate& c) {
+        return reach_of(c) > reach && c.evidence() != Evidence::unconfirmed;
+      };
+      const auto* nearest =
+          best(reaches_further, [&](const Candidate& c) { return std::tuple(-reach_of(c), distance(c)); });
       if (nearest != nullptr) return fail(why_impossible(request_, *nearest));
       const auto* unknown = find_first(request_.gpus, [](const Gpu& gpu) { return !gpu.in_catalog; });
-      if (unknown != nullptr) return fail(newer_than_catalog(catalog_, *unknown));
+      if (unknown != nullptr && reach == 0) return fail(newer_than_catalog(catalog_, *unknown));
     }
     if (chosen != nullptr) return chosen;
     if (const auto* nearest = best([](const Candidate& c) { return c.is_cpu(); }, distance)) {
@@ -147,7 +160,7 @@ class Planner {
             .newest_python = std::string(release.newest_python),
             .rocm_version = text_if_any(release.rocm.empty() ? channel.rocm : release.rocm),
             .aotriton_version = text_if_any(is_rocm ? release.aotriton : ""),
-            .oldest_driver = text_if_any(oldest_driver(channel, request_.os)),
+            .oldest_driver = text_if_any(chosen.advised_driver(request_.os)),
             .targets = targets_in_use(chosen),
             .requirements = requirements_for(request_, chosen, pinned),
             .evidence = chosen.evidence()};

@@ -4,7 +4,7 @@
 
 #include "base/format.h"
 #include "base/lists.h"
-#include "model/target.h"
+#include "decide/gpus.h"
 
 namespace gpuready {
 namespace {
@@ -70,7 +70,9 @@ std::string why_ruled_out(const PlanRequest& request, const Candidate& candidate
 std::string why_useless(const PlanRequest& request, const Channel& channel, const Candidate& best) {
   if (best.fatal_fault != nullptr) return std::string(best.fatal_fault->what);
   const auto chips = chips_among(request, [&](const Gpu& gpu) { return serves_vendor(channel.backend, gpu.vendor); });
-  if (chips.empty()) return "for another kind of GPU";
+  if (chips.empty()) return request.gpus.empty() ? "for a GPU" : "for another kind of GPU";
+  if (channel.backend == Backend::dml)
+    return sprint("not advised for {}; `--channel {}` takes it all the same", chips, channel.id);
   return sprint("no kernels for {}", chips);
 }
 
@@ -129,6 +131,8 @@ void explain_choice(const Catalog& catalog, const PlanRequest& request, const Ca
     }
     add_once(coverage->evidence == Evidence::unconfirmed ? plan.warnings : plan.reasons,
              how_it_is_covered(request, chosen, *coverage));
+    if (auto problem = driver_problem(gpu, request.os))
+      add_once(plan.warnings, "torch will see no GPU yet: " + *problem);
     if (coverage->fault != nullptr) {
       add_once(plan.warnings, sprint("this build has a known fault on {}: {}", gpu.label(), coverage->fault->what));
     }
@@ -139,7 +143,7 @@ void explain_choice(const Catalog& catalog, const PlanRequest& request, const Ca
     plan.reasons.emplace_back("it is a nightly, as no stable build serves these GPUs as well");
   }
   if (!chosen.build->note.empty()) plan.reasons.emplace_back(chosen.build->note);
-  if (const auto driver = oldest_driver(channel, request.os); !driver.empty()) {
+  if (const auto driver = chosen.advised_driver(request.os); !driver.empty()) {
     const bool too_old = request.driver && *request.driver < Version::of(driver);
     (too_old ? plan.warnings : plan.reasons)
         .push_back(sprint("it needs {} driver {} or later{}",

@@ -9,7 +9,12 @@
 namespace gpuready {
 namespace {
 
-constexpr auto common_names = names("root", "user", "host", "localhost", "home", "tmp", "public");
+constexpr auto common_names = names("root", "user", "host", "localhost", "home", "tmp", "public", "opt", "usr", "lib",
+                                    "bin", "local", "rocm", "amd", "hip", "core", "torch", "python", "venv", "conda");
+// Variables whose values are settings, whatever they spell.
+constexpr auto setting_marks =
+    names("HSA_OVERRIDE_GFX_VERSION", "_VISIBLE_DEVICES", "_DEVICE_ORD", "MIOPEN_FIND_", "MIOPEN_LOG_LEVEL",
+          "_ALLOC_CONF", "PYTORCH_ROCM_ARCH", "_ENABLE_EXPERIMENTAL", "PYENV_VERSION");
 constexpr auto home_folders = names("/home/", "/users/", "\\users\\");
 
 // Calls `action` on every text in a value.
@@ -145,6 +150,15 @@ class SerialReplacer {
   std::map<std::string, std::string> seen_;
 };
 
+bool is_path(std::string_view text) { return text.find_first_of("/\\") != std::string_view::npos; }
+
+// Anything else could be a host, an address or a password.
+bool is_setting(std::string_view name, std::string_view value) {
+  const auto is_marked = [name](std::string_view mark) { return has_text(name, mark); };
+  return std::any_of(setting_marks.begin(), setting_marks.end(), is_marked) || value.size() <= 1 ||
+         contains(names("true", "false", "on", "off"), lower(value));
+}
+
 void replace_serial_numbers(Machine& machine) {
   SerialReplacer serials;
   for (auto& node : machine.hardware.kfd_nodes) {
@@ -167,18 +181,18 @@ Machine without_private_names(Machine machine, const PrivateNames& private_names
   }
   for_each_text(machine, [&](const std::string& text) { replacer.add_home_owners(text); });
 
-  // Names are looked for in paths and variables alone: a user called `nvidia` must not rename the driver.
+  // Names are looked for in paths alone: a user called `nvidia` must not rename the driver.
   auto variables = std::exchange(machine.variables, {});
   auto kernel_files = std::exchange(machine.files, {});
-  const auto clean = [&](std::string& text) {
+  const auto clean_path = [&](std::string& text) {
+    if (!is_path(text)) return;
     remove_urls(text);
     replacer.replace_in(text);
   };
-  for_each_text(machine, [&](std::string& text) {
-    if (text.find_first_of("/\\") != std::string::npos) clean(text);
-  });
-  for (auto& variable : variables) {
-    if (!variable.first.ends_with("_VISIBLE_DEVICES")) clean(variable.second);
+  for_each_text(machine, clean_path);
+  for (auto& [name, value] : variables) {
+    if (!is_path(value) && !is_setting(name, value)) value = "removed";
+    clean_path(value);
   }
   machine.variables = std::move(variables);
   machine.files = std::move(kernel_files);

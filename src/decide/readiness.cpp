@@ -40,6 +40,12 @@ Readiness assess_rocm(const Catalog& catalog, const Machine& machine, std::span<
   const auto& torch = *machine.torch();
   const auto build = rocm_build_of(catalog, machine.system, torch);
   auto environment = environment_for(catalog, machine, gpus, build, repair);
+  const auto has_driver = [&](const Gpu& gpu) { return !driver_problem(gpu, machine.system.os); };
+  if (std::none_of(gpus.begin(), gpus.end(), has_driver)) {
+    const auto problem = *driver_problem(gpus.front(), machine.system.os);
+    environment.warnings.push_back("torch will see no GPU: " + problem);
+    return not_ready(State::no_access, problem, std::move(environment));
+  }
   if (auto why = why_no_access(catalog, machine, build))
     return not_ready(State::no_access, *why, std::move(environment));
   if (!environment.gpus.empty()) return {.state = State::ready, .gpus = environment.gpus, .environment = environment};
@@ -62,11 +68,9 @@ Readiness assess_other(const Catalog& catalog, const Machine& machine, std::vect
     });
   }
   if (gpus.empty()) return lacks_kernels(torch, best);
-  if (machine.system.os == Os::gnu_linux && torch.backend == Backend::cuda) {
-    std::erase_if(gpus, [](const Gpu& gpu) { return gpu.driver != "nvidia"; });
-    if (gpus.empty())
-      return not_ready(State::no_access, sprint("NVIDIA's driver is not in charge of {}", best.label()));
-  }
+  const auto problem = driver_problem(gpus.front(), machine.system.os);
+  std::erase_if(gpus, [&](const Gpu& gpu) { return driver_problem(gpu, machine.system.os).has_value(); });
+  if (gpus.empty()) return not_ready(State::no_access, *problem, {.warnings = {"torch will see no GPU: " + *problem}});
   return {.state = State::ready, .gpus = std::move(gpus)};
 }
 

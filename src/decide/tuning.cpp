@@ -48,7 +48,7 @@ void tune_miopen(Draft& draft, std::span<const std::string> targets) {
   };
   if (find_first(targets, is_datacenter) != nullptr || draft.variables().contains("MIOPEN_FIND_ENFORCE")) return;
   suggest(draft, "MIOPEN_FIND_MODE", "2",
-          "on a Radeon, MIOpen would stall for minutes to time kernels for each new shape", find_modes);
+          "on this chip, MIOpen would stall for minutes to time kernels for each new shape", find_modes);
   suggest(draft, "MIOPEN_LOG_LEVEL", "3", "it hides MIOpen's harmless workspace warnings and keeps its errors",
           log_levels);
 }

@@ -54,6 +54,7 @@ TEST(Environment, OverridesAndHidesOnlyWhatTheBuildNeeds) {
       {"and gets the override", {"gfx906", "gfx1031"}, usual_build("6.1"), "OVERRIDE=10.3.0 HIP=1"},
       {"the APU is hidden", {"gfx1036", "gfx1100"}, usual_build(), "HIP=1"},
       {"though the override reaches it", {"gfx1036", "gfx1031"}, usual_build(), "OVERRIDE=10.3.0 HIP=1"},
+      {"the rest keep their order", {"gfx1100", "gfx906", "gfx1030"}, usual_build(), ""},
       {"the APU comes second", {"gfx1103", "gfx1100"}, build_with({"gfx1100", "gfx1103"}), "HIP=1,0"},
       {"disputed as a last resort", {"gfx1010"}, usual_build(), "OVERRIDE=10.3.0"},
       {"disputed not beside a usable GPU", {"gfx1010", "gfx1100"}, usual_build(), "HIP=1"},

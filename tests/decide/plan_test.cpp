@@ -107,6 +107,8 @@ TEST(ChooseBuild, NamesTheNearestRequestThatWorksInsteadOfFallingToTheCpu) {
   } cases[] = {
       {{{"gfx1030"}, Os::windows, "==2.8.*"}, "--torch \"==2.12.*\""},
       {{.gpus = {"gfx1151"}, .torch = "2.10"}, "--torch \"==2.11.*\""},
+      {{.gpus = {"gfx1201", "gfx1035"}, .torch = "2.6"}, "--torch \"==2.7.*\""},
+      {{.gpus = {"gfx1100"}, .torch = "2.8.3"}, "--torch \"==2.8.*\""},
       {{.gpus = {"gfx1010"}, .python = "3.9"}, "--python-version 3.10"},
       {{.gpus = {"gfx803"}, .os = Os::windows, .python = "3.13"}, "--python-version 3.12"},
       {{.gpus = {"sm_86"}, .driver = "390.157"}, "driver 450.80.02"},
@@ -134,6 +136,10 @@ TEST(ChooseBuild, SaysWhenAGpuIsNewerThanTheCatalog) {
 
 TEST(ChooseBuild, WarnsOfAFaultThatEveryBuildHas) {
   EXPECT_THAT(plan_for({{"gfx1033"}}).warnings, Contains(HasSubstr("gradients")));
+}
+
+TEST(ChooseBuild, WarnsOfADriverTooOldForBlackwell) {
+  EXPECT_THAT(plan_for({.gpus = {"sm_120"}, .driver = "550.144"}).warnings, Contains(HasSubstr("driver 570")));
 }
 
 TEST(ChooseBuild, WarnsOnceTheCatalogIsOver120DaysOld) {

@@ -15,6 +15,7 @@ TEST(WithoutPrivateNames, LeavesNoNameSecretOrSerialNumber) {
   auto machine = machine_with({"gfx1100"});
   machine.variables = {{"HOME", "/srv/people/quill"},
                        {"PATH", "/home/marlin/bin:/scratch/Quill_envs/bin:/mnt/node-17.lab.example/bin"},
+                       {"TORCH_REDIS_HOST", "cache.example"},
                        {"TORCH_INDEX", "https://quill:s3cret@wheels.example/simple?token=t0ken"}};
   machine.software = Software{.python = PythonEnvironment{.prefix = "/srv/people/quill/venv"}};
   machine.files = {{"/properties", sprint("simd_count 64\nunique_id {}", *machine.hardware.kfd_nodes[1].unique_id)}};
@@ -30,8 +31,9 @@ TEST(WithoutPrivateNames, LeavesNoNameSecretOrSerialNumber) {
 
 TEST(WithoutPrivateNames, LeavesFactsThatMerelySpellAName) {
   auto machine = machine_with({"gfx1100"});
-  machine.variables = {{"ROCM_PATH", "/shared/ed/rocm"}};
-  const auto cleaned = without_private_names(machine, {.users = {"amdgpu", "ed"}});
+  machine.variables = {{"ROCM_PATH", "/shared/ed/rocm"}, {"MIOPEN_FIND_MODE", "FAST"}};
+  const auto cleaned = without_private_names(machine, {.users = {"amdgpu", "ed", "fast"}, .hosts = {"rocm"}});
+  EXPECT_EQ(cleaned.variables.at("MIOPEN_FIND_MODE"), "FAST");
   EXPECT_EQ(cleaned.hardware.pci.front().driver, "amdgpu");
   EXPECT_EQ(cleaned.variables.at("ROCM_PATH"), "/shared/user2/rocm");
 }
