@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gpuready {
+
+struct FileTargets {
+  std::string path;
+  std::vector<std::string> targets;
+  // Whether this is a library whose code was moved to kpack archives.
+  bool split = false;
+};
+
+struct GpuCode {
+  std::vector<std::string> targets;
+  std::vector<FileTargets> files;
+};
+
+}  // namespace gpuready

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/gpu_code.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const GpuCode& code);
+std::string to_text(const GpuCode& code, const Style& style);
+
+}  // namespace gpuready

@@ -1,0 +1,159 @@
+import os
+import random
+import struct
+import zipfile
+
+import pytest
+
+from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, padded, pe, wheel
+from support import obeying_file_modes, require_program
+
+BOTH = ["gfx11-generic", "gfx90a:xnack-"]
+SECTION = padded(bundle(BOTH[1]), compressed(bundle(BOTH[0])))
+GOOD = library("gfx1100")
+
+
+def write(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+    return folder
+
+
+def listed(answer, folder):
+    return {os.path.relpath(file["path"], folder): file["targets"] for file in answer["files"]}
+
+
+def patched(data, offset, layout, value):
+    changed = bytearray(data)
+    struct.pack_into(layout, changed, offset, value)
+    return bytes(changed)
+
+
+KINDS = {
+    "elf64.so": elf({".hip_fatbin": SECTION}),
+    "elf32.so": elf({".hip_fatbin": SECTION}, bits=32),
+    "windows.dll": pe({".text": b"\xcc", ".hip_fatbin": SECTION}),
+    "alone.hipfb": SECTION,
+    "blas_lib_gfx110X.kpack": kpack(*BOTH),
+}
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_each_kind_of_file(gpuready, tmp_path, name):
+    answer = gpuready.json("targets", write(tmp_path, KINDS) / name)
+    assert answer["targets"] == BOTH
+    assert listed(answer, tmp_path) == {name: BOTH}
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])
+@pytest.mark.parametrize("zip64", [False, True])
+def test_a_wheel_reads_like_its_folder(gpuready, tmp_path, monkeypatch, method, zip64):
+    if zip64:
+        monkeypatch.setattr(zipfile, "ZIP64_LIMIT", 10)
+    kernels = {"library/TensileLibrary_lazy_gfx942.dat": b"x", "library/Kernels.so-000-gfx90a-xnack+.hsaco": b"x"}
+    others = {"README": b"MZ is not a program", "empty.py": b"", "notes_gfx803.txt": b"CCOB too", "cpu.so": elf({})}
+    files = {**KINDS, **kernels, **others}
+    write(tmp_path, {"a.whl": wheel(files, method)})
+    assert (b"PK\6\6" in (tmp_path / "a.whl").read_bytes()) == zip64
+
+    expected = {**dict.fromkeys(KINDS, BOTH), **dict(zip(kernels, [["gfx942"], ["gfx90a:xnack+"]]))}
+    for path in tmp_path / "a.whl", write(tmp_path / "unpacked", files):
+        assert listed(gpuready.json("targets", path), path) == expected
+
+
+def test_a_member_larger_than_the_memory_allowed_is_streamed(gpuready, tmp_path):
+    if "ASAN_OPTIONS" in os.environ:
+        pytest.skip("AddressSanitizer cannot start under a limit on address space")
+    section = padded(*(bundle(target, code=bytes(40 << 20)) for target in BOTH))
+    write(tmp_path, {"a.whl": wheel({"big.so": elf({".hip_fatbin": section})})})
+    limit = [require_program("prlimit"), f"--data={24 << 20}"]
+    assert gpuready.json("targets", tmp_path / "a.whl", launcher=limit)["targets"] == BOTH
+
+
+def test_a_split_library_has_the_targets_of_the_archives_that_are_there(gpuready, tmp_path):
+    split = elf({".hip_fatbin": bytes(64), ".rocm_kpack_ref": kpack_reference("../.kpack/blas_@GFXARCH@.kpack")})
+    write(tmp_path, {"sdk/lib/libx.so": split})
+    (tmp_path / "link.so").symlink_to("sdk/lib/libx.so")
+    assert "device packages" in gpuready("targets", tmp_path / "link.so").stdout
+
+    archives = {
+        "blas_gfx1100": kpack("gfx1100"),
+        "blas_gfx942": b"",
+        "blas_gfx950": kpack(),
+        "fft_gfx906": kpack("gfx906"),
+    }
+    write(tmp_path / "sdk/.kpack", {f"{name}.kpack": data for name, data in archives.items()})
+    assert gpuready.json("targets", tmp_path / "link.so")["targets"] == ["gfx1100"]
+
+
+def test_links_and_pipes_in_a_folder(gpuready, tmp_path):
+    write(tmp_path, {"lib/libx.so.1": GOOD})
+    for name, target in {"libx.so": "libx.so.1", "up": "..", "self": "self", "gone.so": "nowhere"}.items():
+        (tmp_path / "lib" / name).symlink_to(target)
+    os.mkfifo(tmp_path / "lib/pipe.so")
+    assert listed(gpuready.json("targets", tmp_path), tmp_path) == {"lib/libx.so.1": ["gfx1100"]}
+
+
+def test_text_groups_files_by_their_targets(gpuready):
+    write(gpuready.folder, {"a.so": GOOD, "b.so": library("gfx942"), "c.so": GOOD, "cpu.so": elf({})})
+    text = gpuready("targets", "a.so", "b.so", "c.so").stdout
+    assert text == "Targets: gfx1100 gfx942\n\ngfx1100\n  a.so\n  c.so\n\ngfx942\n  b.so\n"
+    assert gpuready("targets", "cpu.so").stdout == "No AMD GPU code was found.\n"
+
+
+def test_paths_that_cannot_be_used(gpuready):
+    write(gpuready.folder, {"notes.txt": b"text", "locked/a.so": GOOD})
+    os.mkfifo(gpuready.folder / "pipe")
+    (gpuready.folder / "locked/a.so").chmod(0)
+    causes = {"": "needs a library", "gone": "no such file", "pipe": "not a readable", "notes.txt": "not a library"}
+    for path, cause in {**causes, "locked": "locked/a.so`: permission denied"}.items():
+        outcome = gpuready("targets", *path.split(), launcher=obeying_file_modes())
+        assert (outcome.status, cause in outcome.stderr) == (2, True), outcome
+
+
+PLAIN = bundle("gfx1100")
+PACKED = compressed(PLAIN)
+DAMAGE = {
+    "cut ELF": (GOOD[:-10], "cut short"),
+    "cut PE": (KINDS["windows.dll"][:-10], "cut short"),
+    "cut kpack": (kpack("gfx1100")[:-3], "cut short"),
+    "section size": (patched(GOOD, len(GOOD) - 128 + 32, "<Q", 2**64 - 1), "section of GPU code"),
+    "entry count": (patched(PLAIN, 24, "<Q", 2**60), "entries"),
+    "entry size": (patched(PLAIN, 40, "<Q", 2**63), "an entry claims"),
+    "id length": (patched(PLAIN, 48, "<Q", 2**64 - 1), "limit"),
+    "version": (patched(PACKED, 4, "<H", 9), "version 9"),
+    "no total size": (patched(PACKED, 8, "<Q", 0), "claims to take 0"),
+    "total size too small": (patched(PACKED, 8, "<Q", len(PACKED) - 5), "cut short"),
+    "total size hides a bundle": (patched(PACKED, 8, "<Q", 8192).ljust(4096, b"\0") + padded(PLAIN), "next bundle"),
+    "plain size": (patched(PACKED, 16, "<Q", 2**50), "claims to hold"),
+    "stream": (patched(compressed(PLAIN, method="zlib"), 32, "<Q", 0), "corrupt"),
+    "rubbish after a bundle": (PLAIN + b"rubbish" * 9, "does not start as a bundle"),
+    "endless nesting": (kpack()[:128] + b"\x81\xa1x" * 100_000, "corrupt"),
+}
+
+
+@pytest.mark.parametrize("fault", DAMAGE)
+def test_a_damaged_file_is_named_wherever_it_is(gpuready, tmp_path, fault):
+    data, cause = DAMAGE[fault]
+    files = {"a.so": GOOD, "bad.so": data}
+    write(tmp_path, {"a.whl": wheel(files)})
+    for path in write(tmp_path / "lib", files), tmp_path / "lib/bad.so", tmp_path / "a.whl":
+        outcome = gpuready("targets", path)
+        assert (outcome.status, outcome.stdout) == (2, "")
+        assert "/bad.so`: " in outcome.stderr and cause in outcome.stderr
+
+
+def test_damaged_wheels(gpuready, tmp_path):
+    whole = wheel({"a.so": elf({".hip_fatbin": PLAIN, ".data": random.Random(1).randbytes(9000)})})
+    entry = whole.rindex(b"PK\1\2")
+    faults = {
+        "cut short": whole[:-30],
+        "checksum": patched(whole, entry + 16, "<I", 0),
+        "claims to hold": patched(whole, entry + 24, "<I", 2**31),
+        "more bytes than it has": patched(whole, entry + 20, "<I", 2**31),
+        "encrypted": patched(whole, entry + 8, "<H", 1),
+    }
+    for cause, data in faults.items():
+        outcome = gpuready("targets", write(tmp_path, {"a.whl": data}) / "a.whl")
+        assert (outcome.status, cause in outcome.stderr) == (2, True), outcome

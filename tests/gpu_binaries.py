@@ -1,0 +1,93 @@
+"""Small files in each format that holds GPU code, written from the formats' descriptions."""
+
+import io
+import struct
+import zipfile
+import zlib
+
+
+def bundle(*targets, code=b"code" * 8):
+    ids = [b"host-x86_64-unknown-linux-gnu-", *(f"hipv4-amdgcn-amd-amdhsa--{target}".encode() for target in targets)]
+    start = 32 + sum(24 + len(name) for name in ids)
+    table = b"".join(struct.pack("<3Q", start, len(code), len(name)) + name for name in ids)
+    return b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(ids)) + table + code
+
+
+def zstd_frame(data, block=100):
+    """Raw blocks, which need no compressor."""
+    pieces = [data[at : at + block] for at in range(0, len(data), block)]
+    headers = [len(piece) << 3 | (index == len(pieces) - 1) for index, piece in enumerate(pieces)]
+    blocks = b"".join(header.to_bytes(3, "little") + piece for header, piece in zip(headers, pieces))
+    return b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(data)) + blocks
+
+
+def compressed(plain, version=3, method="zstd"):
+    stream = zstd_frame(plain) if method == "zstd" else zlib.compress(plain)
+    sizes = {
+        1: struct.pack("<I", len(plain)),
+        2: struct.pack("<II", 24 + len(stream), len(plain)),
+        3: struct.pack("<QQ", 32 + len(stream), len(plain)),
+    }
+    return b"CCOB" + struct.pack("<HH", version, method == "zstd") + sizes[version] + b"checksum" + stream
+
+
+def padded(*bundles):
+    return b"".join(one + bytes(-len(one) % 4096) for one in bundles)
+
+
+def elf(sections, bits=64, machine=62, flags=0):
+    header, entry = ("<HHIQQQIHHHHHH", "<IIQQQQIIQQ") if bits == 64 else ("<HHIIIIIHHHHHH", "<10I")
+    start = 16 + struct.calcsize(header)
+    names = b"\0" + b"".join(name.encode() + b"\0" for name in [*sections, ".shstrtab"])
+    body, table = b"", bytes(struct.calcsize(entry))
+    for name, data in {**sections, ".shstrtab": names}.items():
+        table += struct.pack(entry, names.index(name.encode() + b"\0"), 1, 0, 0, start + len(body), len(data), *[0] * 4)
+        body += data
+    counts = (struct.calcsize(entry), len(sections) + 2, len(sections) + 1)
+    identity = (b"\x7fELF" + bytes([bits // 32, 1, 1, 64, 2])).ljust(16, b"\0")
+    return (
+        identity
+        + struct.pack(header, 3, machine, 1, 0, 0, start + len(body), flags, start, 0, 0, *counts)
+        + body
+        + table
+    )
+
+
+def library(*targets):
+    return elf({".text": b"\x90" * 16, ".hip_fatbin": bundle(*targets)})
+
+
+def pe(sections):
+    start = 64 + 24 + 40 * len(sections)
+    body = table = b""
+    for name, data in sections.items():
+        table += struct.pack("<8s4I16x", name.encode(), len(data), 0, len(data), start + len(body))
+        body += data
+    header = b"PE\0\0" + struct.pack("<HH12xHH", 0x8664, len(sections), 0, 0)
+    return b"MZ".ljust(60, b"\0") + struct.pack("<I", 64) + header + table + body
+
+
+def msgpack(value):
+    if isinstance(value, dict):
+        return bytes([0x80 | len(value)]) + b"".join(msgpack(key) + msgpack(item) for key, item in value.items())
+    if isinstance(value, list):
+        return bytes([0x90 | len(value)]) + b"".join(map(msgpack, value))
+    return bytes([0xD9, len(value)]) + value.encode() if isinstance(value, str) else bytes([value])
+
+
+def kpack_reference(*paths):
+    return msgpack({"kernel_name": "lib/libx.so", "kpack_search_paths": list(paths)})
+
+
+def kpack(*targets):
+    toc = {"lib/libx.so#0": {target: {"type": "hsaco", "ordinal": 0} for target in targets}}
+    table = msgpack({"format_version": 1, "gfx_arches": list(targets), "toc": toc})
+    return (b"KPAK" + struct.pack("<IQ", 1, 128)).ljust(128, b"\0") + table
+
+
+def wheel(members, method=zipfile.ZIP_DEFLATED):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", method) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return buffer.getvalue()
