@@ -1,12 +1,13 @@
 import os
 import random
+import re
 import struct
 import zipfile
 
 import pytest
 
 from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, padded, pe, wheel
-from support import obeying_file_modes, require_program
+from support import PROGRAM, obeying_file_modes, require_program
 
 BOTH = ["gfx11-generic", "gfx90a:xnack-"]
 SECTION = padded(bundle(BOTH[1]), compressed(bundle(BOTH[0])))
@@ -63,8 +64,8 @@ def test_a_wheel_reads_like_its_folder(gpuready, tmp_path, monkeypatch, method, 
 
 
 def test_a_member_larger_than_the_memory_allowed_is_streamed(gpuready, tmp_path):
-    if "ASAN_OPTIONS" in os.environ:
-        pytest.skip("AddressSanitizer cannot start under a limit on address space")
+    if re.search(rb"__[at]san_init", PROGRAM.read_bytes()):
+        pytest.skip("a sanitizer cannot start under a limit on memory")
     section = padded(*(bundle(target, code=bytes(40 << 20)) for target in BOTH))
     write(tmp_path, {"a.whl": wheel({"big.so": elf({".hip_fatbin": section})})})
     limit = [require_program("prlimit"), f"--data={24 << 20}"]

@@ -1,0 +1,76 @@
+// The libFuzzer targets: `FUZZ_PARSER=elf fuzz CORPUS`. To add one, give it a row here, its sources in
+// CMakeLists.txt and its seeds in tests/slow/test_fuzz.py.
+#include <cstdio>
+#include <cstdlib>
+#include <map>
+
+#include "formats/gpu_file.h"
+#include "formats/kpack.h"
+#include "formats/sections.h"
+#include "formats/target_names.h"
+#include "formats/zip.h"
+
+namespace gpuready {
+namespace {
+
+using Parser = void (*)(std::string_view);
+
+void read_any_file(const ByteSource& source) {
+  for (const auto reach : {Reach::first_bundle, Reach::everything}) {
+    const auto file = read_gpu_file(source, "", reach);
+    if (!file && file.error().message.empty()) std::abort();
+    for (const auto& target : file.value_or(GpuFile()).targets) {
+      if (!is_target_text(target)) std::abort();
+    }
+  }
+}
+
+template <auto read_sections>
+void read_library(std::string_view bytes) {
+  const MemorySource source(bytes);
+  PageReader file(source);
+  read_sections(file);
+  read_any_file(source);
+}
+
+void read_zip(std::string_view bytes) {
+  const MemorySource archive(bytes);
+  for_each_zip_member(archive, [&](const ZipMember& member) {
+    return read_zip_member(archive, member, [](const ByteSource& content) {
+      read_any_file(content);
+      return Result<void>();
+    });
+  });
+}
+
+const std::map<std::string_view, Parser> parsers = {
+    {"elf", read_library<elf_gpu_sections>},
+    {"pe", read_library<pe_gpu_sections>},
+    {"bundle", [](std::string_view bytes) { read_any_file(MemorySource(bytes)); }},
+    {"kpack", [](std::string_view bytes) { kpack_targets(MemorySource(bytes)); }},
+    {"kpack-reference",
+     [](std::string_view bytes) {
+       kpack_search_paths(MemorySource(bytes), {0, bytes.size()});
+     }},
+    {"zip", read_zip},
+    {"file-name", [](std::string_view name) { target_in_file_name(name); }},
+};
+
+Parser chosen_parser() {
+  const char* name = std::getenv("FUZZ_PARSER");
+  if (name != nullptr && parsers.contains(name)) return parsers.at(name);
+  std::fputs("FUZZ_PARSER must be one of:\n", stderr);
+  for (const auto& parser : parsers) std::puts(std::string(parser.first).c_str());
+  std::fflush(stdout);
+  std::_Exit(2);
+}
+
+}  // namespace
+}  // namespace gpuready
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it by this name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const auto parse = gpuready::chosen_parser();
+  parse({reinterpret_cast<const char*>(data), size});
+  return 0;
+}
