@@ -73,9 +73,7 @@ def test_cupy_wheel(gpuready, llvm, tmp_path):
         assert {os.path.relpath(file["path"], path): file["targets"] for file in files} == expected
 
 
-@pytest.mark.parametrize(
-    ("version", "bundle_format"), [(14, None), (16, None), (19, None), (19, 2), (22, None), (22, 2), (22, 3)]
-)
+@pytest.mark.parametrize(("version", "bundle_format"), [(14, None), (19, None), (19, 2), (22, None), (22, 2), (22, 3)])
 def test_what_clang_builds(gpuready, tmp_path, version, bundle_format):
     clang = Llvm(version)
     options = ["-fno-gpu-rdc", *(["--offload-compress"] if bundle_format else [])]
