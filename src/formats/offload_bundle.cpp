@@ -103,10 +103,10 @@ class BundleWalk {
     }
     if (!zstd_) zstd_.emplace();
     zstd_->start(header.stream);
-    const auto size = read_table([this](std::size_t count) { return zstd_->head(file_, count); }, header.plain_size);
+    auto size = read_table([this](std::size_t count) { return zstd_->head(file_, count); }, header.plain_size);
     if (!size) return size;
     if (reach_ == Reach::first_bundle && !targets_.empty()) return header.stream.end();
-    const auto end = zstd_frame_end(file_, header.stream);
+    auto end = zstd_frame_end(file_, header.stream);
     if (!end || !header.size_is_stated) return end;
     // A size that is too large would hide the bundles that it covers.
     const auto next = skip_zeros(*end, header.stream.end()).and_then([&](std::uint64_t at) {
