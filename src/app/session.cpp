@@ -6,7 +6,7 @@
 #include "host/process.h"
 #include "host/user_files.h"
 #include "probe/hardware.h"
-#include "probe/python.h"
+#include "probe/software.h"
 #include "probe/system.h"
 
 namespace gpuready {
@@ -75,9 +75,10 @@ Result<Machine> Session::observe(Scope scope) const {
 
   machine.system = probe_system(files_);
   machine.variables = probe_variables();
-  auto python = probe_python(files_, machine.variables, sources_.python);
-  if (!python) return fail(python.error());
-  machine.software = Software{.python = std::move(*python)};
+  const auto reach = scope == Scope::software ? Reach::first_bundle : Reach::everything;
+  auto software = probe_software(files_, machine.variables, sources_.python, reach);
+  if (!software) return fail(software.error());
+  machine.software = std::move(*software);
   if (scope == Scope::everything) machine.files = probe_kernel_files(files_, machine.hardware);
   return machine;
 }

@@ -21,8 +21,9 @@ struct Sources {
   std::optional<std::string> catalog;
 };
 
-// How much of the machine to read. Each includes those before it.
-enum class Scope { hardware, software, everything };
+// How much of the machine to read. Each includes those before it. `software` is the quick look that every start of a
+// program pays for; `installs` walks all of torch's GPU code and finds every ROCm.
+enum class Scope { hardware, software, installs, everything };
 
 // The catalog, and the machine that a command is about: live, under a sysroot or in a capture.
 class Session {

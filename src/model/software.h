@@ -22,6 +22,10 @@ struct TorchBuild {
   std::optional<std::vector<std::string>> rocblas_targets;
   // The version of the HIP runtime that it will load, as a ROCm version.
   std::optional<std::string> runtime_version;
+  // `targets` goes by the first bundle of GPU code, in every scope. This goes by all, and is unknown in a quick look.
+  std::optional<std::vector<std::string>> all_targets;
+  // Why either is unknown.
+  std::optional<std::string> targets_error;
 
   void fields(auto& visit) {
     visit("folder", folder);
@@ -34,6 +38,21 @@ struct TorchBuild {
     visit("targets", targets);
     visit("rocblas_targets", rocblas_targets);
     visit("runtime_version", runtime_version);
+    visit("all_targets", all_targets);
+    visit("targets_error", targets_error);
+  }
+};
+
+// An installed Python package.
+struct Distribution {
+  std::string name;  // in lower case, with dashes
+  std::optional<std::string> version;
+  std::string site;
+
+  void fields(auto& visit) {
+    visit("name", name);
+    visit("version", version);
+    visit("site", site);
   }
 };
 
@@ -48,6 +67,13 @@ struct PythonEnvironment {
   // Whether a bare `pip` or `python` in the user's shell means this environment.
   bool active = false;
   std::optional<TorchBuild> torch;
+  bool free_threaded = false;
+  // Whether pip refuses to install into it (PEP 668).
+  bool externally_managed = false;
+  // PYTHONPATH's folders and the site folders that exist, in the order that Python searches them.
+  std::vector<std::string> sites;
+  // Those that bear on GPUs, in the same order. A name may come twice.
+  std::vector<Distribution> distributions;
 
   void fields(auto& visit) {
     visit("prefix", prefix);
@@ -56,13 +82,78 @@ struct PythonEnvironment {
     visit("kind", kind);
     visit("active", active);
     visit("torch", torch);
+    visit("free_threaded", free_threaded);
+    visit("externally_managed", externally_managed);
+    visit("sites", sites);
+    visit("distributions", distributions);
+  }
+};
+
+enum class RocmKind { system, distro, conda, therock, bundled, hip_sdk };
+constexpr auto enum_names(RocmKind /*unused*/) {
+  return names("system", "distro", "conda", "therock", "bundled", "hip-sdk");
+}
+
+struct RocmInstall {
+  std::string home;
+  // With links followed, where that leads elsewhere.
+  std::optional<std::string> real_home;
+  RocmKind kind = RocmKind::system;
+  // A variable's name, `environment`, `default` or `torch`.
+  std::string found_by;
+  std::optional<std::string> version;
+  std::optional<std::string> hip_version;
+  std::optional<std::string> hipcc;
+  std::optional<std::string> amdclang;
+  bool has_hip_headers = false;
+  // For AMD's pip packages: whether the development files are installed but not yet unpacked by `rocm-sdk init`.
+  std::optional<bool> needs_init;
+
+  void fields(auto& visit) {
+    visit("home", home);
+    visit("real_home", real_home);
+    visit("kind", kind);
+    visit("found_by", found_by);
+    visit("version", version);
+    visit("hip_version", hip_version);
+    visit("hipcc", hipcc);
+    visit("amdclang", amdclang);
+    visit("has_hip_headers", has_hip_headers);
+    visit("needs_init", needs_init);
+  }
+};
+
+// A variable that should lead to a ROCm and does not.
+struct StrayVariable {
+  std::string name;
+  bool path_exists = false;
+
+  void fields(auto& visit) {
+    visit("name", name);
+    visit("path_exists", path_exists);
+  }
+};
+
+struct RocmSearch {
+  // In order of precedence, so the first is the one in effect.
+  std::vector<RocmInstall> installs;
+  std::vector<StrayVariable> stray_variables;
+
+  void fields(auto& visit) {
+    visit("installs", installs);
+    visit("stray_variables", stray_variables);
   }
 };
 
 struct Software {
   std::optional<PythonEnvironment> python;
+  // Unknown in a quick look.
+  std::optional<RocmSearch> rocm;
 
-  void fields(auto& visit) { visit("python", python); }
+  void fields(auto& visit) {
+    visit("python", python);
+    visit("rocm", rocm);
+  }
 };
 
 }  // namespace gpuready

@@ -1,37 +1,117 @@
 #include "probe/torch.h"
 
-#include "base/encoding.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "probe/attributes.h"
+#include "base/version.h"
+#include "probe/rocm.h"
+#include "probe/rocm_version.h"
+#include "probe/search.h"
 
 namespace gpuready {
 namespace {
 
-// The text that `name = '...'` or `name: Optional[str] = '...'` assigns; nothing for None.
-std::optional<std::string> assigned_text(std::string_view source, std::string_view name) {
-  for (const auto line : split(source, '\n')) {
-    const auto [left, right] = split_once(line, '=');
-    const auto value = trim(right);
-    if (trim(split_once(left, ':').first) != name || !(value.starts_with('\'') || value.starts_with('"'))) continue;
-    return as_word(split_once(value.substr(1), value.front()).first);
+Backend backend_of(const TorchBuild& torch, const PackageFolder& package, std::string_view source,
+                   const PythonEnvironment& python) {
+  if (torch.hip_version) return Backend::rocm;
+  if (torch.cuda_version) return Backend::cuda;
+  if (assigned_text(source, "xpu") || has_text(torch.version.value_or(""), "+xpu")) return Backend::xpu;
+  if (find_distribution(python.distributions, "torch-directml") != nullptr) return Backend::dml;
+  return package.files.exists(join_path(package.path, "lib/libtorch_cpu.dylib")) ? Backend::mps : Backend::cpu;
+}
+
+// version.py's `rocm`, unless the local version (`+rocm7.12.0a20260211`) says the same and more.
+std::optional<std::string> stated_rocm_version(const TorchBuild& torch, std::string_view source) {
+  const auto declared = rocm_version_in(assigned_text(source, "rocm").value_or(""));
+  const std::string local(split_once(torch.version.value_or(""), '+').second);
+  const auto at = local.find("rocm");
+  const auto tagged = at != std::string::npos ? rocm_version_in(local.substr(at + 4)) : std::nullopt;
+  return tagged && tagged->starts_with(declared.value_or("")) ? tagged : declared;
+}
+
+std::optional<std::string> aotriton_version(const PackageFolder& package) {
+  constexpr std::string_view stem = "libaotriton_v2.so.";
+  for (const std::string_view name : package.files.names_in(join_path(package.path, "lib"))) {
+    const auto version = name.starts_with(stem) ? Version::parse(name.substr(stem.size())) : std::nullopt;
+    if (version && version->part_count() >= 2) return version->str();
   }
   return std::nullopt;
 }
 
+// The library is asked first, as archives may be left over from another torch.
+Result<std::vector<std::string>> installed_targets(const PackageFolder& package, Reach reach) {
+  const auto library = first_existing(package.files, package.path, {"lib/libtorch_hip.so", "lib/torch_hip.dll"});
+  auto targets = library_targets(package.files, library.value_or(join_path(package.path, "lib/libtorch_hip.so")), reach);
+  const auto archives = join_path(package.path, ".kpack");
+  if ((targets ? targets->empty() : !library) && package.files.is_folder(archives)) {
+    return kernel_folder_targets(package.files, archives);
+  }
+  return targets;
+}
+
+void read_targets(TorchBuild& torch, const PackageFolder& package, Reach reach) {
+  const auto read = [&](Reach how_far) {
+    auto targets = installed_targets(package, how_far);
+    if (!targets) torch.targets_error = targets.error().message;
+    return targets ? std::optional(std::move(*targets)) : std::nullopt;
+  };
+  torch.targets = read(Reach::first_bundle);
+  if (reach == Reach::everything) torch.all_targets = read(reach);
+}
+
+std::optional<std::string> series_of(const std::optional<std::string>& hip_version) {
+  const auto version = Version::parse_leading(hip_version.value_or(""));
+  return version ? std::optional(version->series().str()) : std::nullopt;
+}
+
+std::optional<std::string> runtime_version(const TorchBuild& torch, const std::optional<RocmHome>& rocm) {
+  if (rocm && rocm->install.version) return rocm->install.version;
+  if (rocm && rocm->install.hip_version) return series_of(rocm->install.hip_version);
+  return torch.rocm_version ? torch.rocm_version : series_of(torch.hip_version);
+}
+
+std::optional<std::vector<std::string>> rocblas_targets(const Files& files, const Variables& variables,
+                                                        const PackageFolder& package,
+                                                        const std::optional<RocmHome>& rocm) {
+  const auto chosen = filled_variable(variables, "ROCBLAS_TENSILE_LIBPATH");
+  if (chosen && files.is_folder(*chosen)) return kernel_folder_targets(files, *chosen);
+  if (const auto own = first_existing(package.files, package.path, {"lib/rocblas/library"})) {
+    return kernel_folder_targets(package.files, *own);
+  }
+  return rocm ? read_rocblas_targets(*rocm) : std::nullopt;
+}
+
+// A torch loads the ROCm that was installed with it, whatever the variables say.
+void read_runtime(FoundTorch& found, const Files& files, const Variables& variables, const PythonLayout& python,
+                  const PackageFolder& package) {
+  auto& torch = found.build;
+  auto rocm = found.bundled_rocm = read_bundled_rocm(package.files, torch);
+  if (!rocm) rocm = find_pip_sdk(python);
+  if (rocm && !torch.rocm_version) torch.rocm_version = rocm->install.version;
+  if (!rocm) rocm = find_conda_rocm(python);
+  if (!rocm) rocm = find_rocm_in_effect(files, variables, &python);
+  torch.runtime_version = runtime_version(torch, rocm);
+  torch.rocblas_targets = rocblas_targets(files, variables, package, rocm);
+}
+
 }  // namespace
 
-std::optional<TorchBuild> probe_torch(const Files& files, const std::string& folder) {
-  const auto source = files.read(join_path(folder, "version.py")).map(decode_text);
-  if (!source) return std::nullopt;
-  TorchBuild torch{.folder = folder,
-                   .version = assigned_text(*source, "__version__"),
-                   .hip_version = assigned_text(*source, "hip"),
-                   .cuda_version = assigned_text(*source, "cuda")};
-  if (assigned_text(*source, "xpu") || has_text(torch.version.value_or(""), "+xpu")) torch.backend = Backend::xpu;
-  if (torch.cuda_version) torch.backend = Backend::cuda;
-  if (torch.hip_version) torch.backend = Backend::rocm;
-  return torch;
+std::optional<FoundTorch> probe_torch(const Files& files, const Variables& variables, const PythonLayout& python,
+                                      Reach reach) {
+  const auto package = find_package(python.sites, "torch", "version.py");
+  if (!package) return std::nullopt;
+  const auto source = read_text(package->files, join_path(package->path, "version.py")).value_or("");
+  FoundTorch found{.build = {.folder = package->path,
+                             .version = assigned_text(source, "__version__"),
+                             .hip_version = assigned_text(source, "hip"),
+                             .cuda_version = assigned_text(source, "cuda")}};
+  auto& torch = found.build;
+  torch.backend = backend_of(torch, *package, source, python.environment);
+  if (torch.backend != Backend::rocm) return found;
+  torch.rocm_version = stated_rocm_version(torch, source);
+  torch.aotriton_version = aotriton_version(*package);
+  read_targets(torch, *package, reach);
+  read_runtime(found, files, variables, python, *package);
+  return found;
 }
 
 }  // namespace gpuready

@@ -1,14 +1,21 @@
 #pragma once
 
 #include <optional>
-#include <string>
 
-#include "host/files.h"
 #include "model/software.h"
+#include "probe/gpu_code.h"
+#include "probe/python_layout.h"
+#include "probe/rocm_home.h"
 
 namespace gpuready {
 
-// The torch package in that folder, from its files alone; nothing if there is none.
-std::optional<TorchBuild> probe_torch(const Files& files, const std::string& folder);
+struct FoundTorch {
+  TorchBuild build;
+  std::optional<RocmHome> bundled_rocm;
+};
+
+// The torch that this environment would import, from its files alone; nothing if there is none.
+std::optional<FoundTorch> probe_torch(const Files& files, const Variables& variables, const PythonLayout& python,
+                                      Reach reach);
 
 }  // namespace gpuready

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/session.h"
+#include "model/inspection.h"
+
+namespace gpuready {
+
+Result<Inspection> inspect_software(const Session& session);
+
+}  // namespace gpuready

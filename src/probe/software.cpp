@@ -1,0 +1,25 @@
+#include "probe/software.h"
+
+#include "probe/python_layout.h"
+#include "probe/rocm.h"
+#include "probe/torch.h"
+
+namespace gpuready {
+
+Result<Software> probe_software(const Files& files, const Variables& variables,
+                                const std::optional<std::string>& named_python, Reach reach) {
+  const auto location = locate_python(files, variables, named_python);
+  if (!location) return fail(location.error());
+  auto python = *location ? std::optional(read_python(files, variables, **location)) : std::nullopt;
+  auto torch = python ? probe_torch(files, variables, *python, reach) : std::nullopt;
+
+  Software software;
+  if (reach == Reach::everything) {
+    software.rocm = find_every_rocm(files, variables, python ? &*python : nullptr, torch ? torch->bundled_rocm : std::nullopt);
+  }
+  if (python) software.python = std::move(python->environment);
+  if (torch) software.python->torch = std::move(torch->build);
+  return software;
+}
+
+}  // namespace gpuready

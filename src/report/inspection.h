@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/inspection.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const Inspection& inspection);
+std::string to_text(const Inspection& inspection, const Style& style);
+
+}  // namespace gpuready
