@@ -17,7 +17,8 @@ Result<Inspection> inspection_of(const Machine& machine) {
   }
   const auto& search = *machine.software->rocm;
   Inspection inspection{.python = machine.software->python, .rocm = search.installs};
-  for (const auto& stray : search.stray_variables) inspection.warnings.push_back(stray_warning(stray, machine.variables));
+  for (const auto& stray : search.stray_variables)
+    inspection.warnings.push_back(stray_warning(stray, machine.variables));
   if (const auto* torch = machine.torch(); torch != nullptr && torch->targets_error) {
     inspection.warnings.push_back("torch's targets are unknown: " + printable(*torch->targets_error));
   }

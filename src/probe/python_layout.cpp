@@ -91,7 +91,8 @@ std::vector<std::string> site_folders(const Files& files, const std::string& pre
 std::optional<std::string> user_site(const Variables& variables, std::string_view prefix, const Flavour& flavour) {
   if (filled_variable(variables, "PYTHONNOUSERSITE").value_or("0") != "0") return std::nullopt;
   const auto under = [&](const char* variable, const std::string& base, const std::string& site) {
-    if (const auto chosen = filled_variable(variables, "PYTHONUSERBASE")) return std::optional(join_path(*chosen, site));
+    if (const auto chosen = filled_variable(variables, "PYTHONUSERBASE"))
+      return std::optional(join_path(*chosen, site));
     const auto folder = filled_variable(variables, variable);
     return folder ? std::optional(join_path(join_path(*folder, base), site)) : std::nullopt;
   };

@@ -12,8 +12,8 @@
 namespace gpuready {
 namespace {
 
-constexpr auto gpu_prefixes = names("torch", "triton", "pytorch-", "rocm", "amd", "nvidia-", "cuda-", "intel-", "onemkl-",
-                                    "oneccl", "dpcpp-", "impi-rt");
+constexpr auto gpu_prefixes = names("torch", "triton", "pytorch-", "rocm", "amd", "nvidia-", "cuda-", "intel-",
+                                    "onemkl-", "oneccl", "dpcpp-", "impi-rt");
 constexpr auto gpu_names = names("ray", "numpy", "mkl", "tbb", "tcmlib", "umf");
 
 bool bears_on_gpus(std::string_view name) {

@@ -112,7 +112,8 @@ class Search {
 
   void add(std::optional<RocmHome> rocm, std::string_view found_by) {
     if (!rocm) return;
-    if (find_first(found_, [&rocm](const RocmHome& known) { return known.identity == rocm->identity; }) != nullptr) return;
+    if (find_first(found_, [&rocm](const RocmHome& known) { return known.identity == rocm->identity; }) != nullptr)
+      return;
     rocm->install.found_by = found_by;
     found_.push_back(std::move(*rocm));
   }
@@ -138,7 +139,8 @@ std::optional<RocmHome> find_conda_rocm(const PythonLayout& python) {
   return read_rocm_home(python.files, python.environment.prefix);
 }
 
-std::optional<RocmHome> find_rocm_in_effect(const Files& files, const Variables& variables, const PythonLayout* python) {
+std::optional<RocmHome> find_rocm_in_effect(const Files& files, const Variables& variables,
+                                            const PythonLayout* python) {
   Search search(files, variables, python);
   search.run(true);
   return search.found().empty() ? std::nullopt : std::optional(search.found().front());

@@ -46,10 +46,13 @@ RocmInstall read_contents(const Files& files, const std::string& home, RocmKind 
           .has_hip_headers = files.exists(join_path(home, "include/hip/hip_runtime.h"))};
 }
 
-// AMD's pip packages put launchers with the compilers' names beside Python.
+// Not a link into another ROCm, nor one of the launchers that AMD's pip packages put beside Python.
 bool has_own_compiler(const Files& files, const RocmInstall& rocm) {
   const auto& compiler = rocm.hipcc ? rocm.hipcc : rocm.amdclang;
-  return compiler && !files.exists(join_path(rocm.home, "pyvenv.cfg")) &&
+  if (!compiler) return false;
+  const auto inside = join_path(rocm.real_home.value_or(rocm.home), "");
+  return files.resolve(*compiler).value_or("").starts_with(inside) &&
+         !files.exists(join_path(rocm.home, "pyvenv.cfg")) &&
          !has_text(files.read(*compiler, largest_launcher).value_or(""), "rocm_sdk");
 }
 

@@ -15,7 +15,8 @@ Result<Software> probe_software(const Files& files, const Variables& variables,
 
   Software software;
   if (reach == Reach::everything) {
-    software.rocm = find_every_rocm(files, variables, python ? &*python : nullptr, torch ? torch->bundled_rocm : std::nullopt);
+    software.rocm =
+        find_every_rocm(files, variables, python ? &*python : nullptr, torch ? torch->bundled_rocm : std::nullopt);
   }
   if (python) software.python = std::move(python->environment);
   if (torch) software.python->torch = std::move(torch->build);

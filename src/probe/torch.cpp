@@ -40,7 +40,8 @@ std::optional<std::string> aotriton_version(const PackageFolder& package) {
 // The library is asked first, as archives may be left over from another torch.
 Result<std::vector<std::string>> installed_targets(const PackageFolder& package, Reach reach) {
   const auto library = first_existing(package.files, package.path, {"lib/libtorch_hip.so", "lib/torch_hip.dll"});
-  auto targets = library_targets(package.files, library.value_or(join_path(package.path, "lib/libtorch_hip.so")), reach);
+  auto targets =
+      library_targets(package.files, library.value_or(join_path(package.path, "lib/libtorch_hip.so")), reach);
   const auto archives = join_path(package.path, ".kpack");
   if ((targets ? targets->empty() : !library) && package.files.is_folder(archives)) {
     return kernel_folder_targets(package.files, archives);

@@ -50,7 +50,8 @@ Json rocm_json(const RocmInstall& rocm) {
 
 std::string heading(std::string_view name, const std::optional<std::string>& version, std::string_view about,
                     const Style& style) {
-  return sprint("{} ({})\n", style.strong(sprint("{} {}", name, printable(version.value_or("of unknown version")))), about);
+  return sprint("{} ({})\n", style.strong(sprint("{} {}", name, printable(version.value_or("of unknown version")))),
+                about);
 }
 
 std::string row(std::string_view label, const std::optional<std::string>& value, const Style& style) {
@@ -70,7 +71,8 @@ std::string python_text(const PythonEnvironment& python, const Style& style) {
   auto text = heading("Python", python.version, about, style) + row("Prefix", python.prefix, style);
   for (const auto& site : python.sites) text += row(&site == python.sites.data() ? "Sites" : "", site, style);
   std::vector<std::string> packages;
-  for (const auto& each : python.distributions) packages.push_back(each.name + (each.version ? " " + *each.version : ""));
+  for (const auto& each : python.distributions)
+    packages.push_back(each.name + (each.version ? " " + *each.version : ""));
   return packages.empty() ? text : text + list_row("Packages", packages, style);
 }
 
@@ -87,7 +89,8 @@ std::string rocm_text(const RocmInstall& rocm, bool in_effect, const Style& styl
   auto text = heading("ROCm", rocm.version, sprint("{}{}", name_of(rocm.kind), in_effect ? ", in effect" : ""), style);
   text += row("Home", rocm.home + (rocm.real_home ? " -> " + *rocm.real_home : ""), style);
   text += row("Found by", rocm.found_by, style);
-  text += row("HIP", rocm.hip_version.value_or("unknown") + (rocm.has_hip_headers ? ", with headers" : ", no headers"), style);
+  text += row("HIP", rocm.hip_version.value_or("unknown") + (rocm.has_hip_headers ? ", with headers" : ", no headers"),
+              style);
   text += row("hipcc", rocm.hipcc, style) + row("amdclang", rocm.amdclang, style);
   if (rocm.needs_init == true) text += row("To do", "`rocm-sdk init` unpacks its development files", style);
   return text;

@@ -72,7 +72,12 @@ def offload_bundle(targets, compression=None, code=b"\x7fELF code"):
     if compression is None:
         return plain
     method, packed = (1, _zstd(plain)) if compression == "zstd" else (0, zlib.compress(plain))
-    return b"CCOB" + struct.pack("<HHQQ", 3, method, 32 + len(packed), len(plain)) + hashlib.md5(plain).digest()[:8] + packed
+    return (
+        b"CCOB"
+        + struct.pack("<HHQQ", 3, method, 32 + len(packed), len(plain))
+        + hashlib.md5(plain).digest()[:8]
+        + packed
+    )
 
 
 def _padded(data):
