@@ -12,12 +12,13 @@ extern const CommandEntry env_command;
 extern const CommandEntry run_command;
 extern const CommandEntry visible_command;
 extern const CommandEntry targets_command;
+extern const CommandEntry inspect_command;
 extern const CommandEntry capture_command;
 
 std::span<const CommandEntry* const> all_commands() {
   static constexpr std::array commands = {
-      &overview_command, &list_command,    &plan_command,    &env_command,
-      &run_command,      &visible_command, &targets_command, &capture_command,
+      &overview_command, &list_command,    &plan_command,    &env_command,     &run_command,
+      &visible_command,  &targets_command, &inspect_command, &capture_command,
   };
   return commands;
 }
