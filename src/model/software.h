@@ -22,9 +22,11 @@ struct TorchBuild {
   std::optional<std::vector<std::string>> rocblas_targets;
   // The version of the HIP runtime that it will load, as a ROCm version.
   std::optional<std::string> runtime_version;
-  // `targets` goes by the first bundle of GPU code, in every scope. This goes by all, and is unknown in a quick look.
+  // In every scope, `targets` goes by the first bundle, and `rocblas_targets` may leave out what `targets` lacks.
+  // These are complete, and unknown in a quick look.
   std::optional<std::vector<std::string>> all_targets;
-  // Why either is unknown.
+  std::optional<std::vector<std::string>> all_rocblas_targets;
+  // Why `targets` or `all_targets` is unknown.
   std::optional<std::string> targets_error;
 
   void fields(auto& visit) {
@@ -39,6 +41,7 @@ struct TorchBuild {
     visit("rocblas_targets", rocblas_targets);
     visit("runtime_version", runtime_version);
     visit("all_targets", all_targets);
+    visit("all_rocblas_targets", all_rocblas_targets);
     visit("targets_error", targets_error);
   }
 };

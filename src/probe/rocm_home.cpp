@@ -3,7 +3,6 @@
 #include "base/lists.h"
 #include "base/path.h"
 #include "base/text.h"
-#include "probe/gpu_code.h"
 #include "probe/python_packages.h"
 #include "probe/rocm_version.h"
 #include "probe/search.h"
@@ -97,18 +96,15 @@ std::optional<std::string> rocblas_kernel_folder(const Files& files, const std::
   return std::nullopt;
 }
 
-// With no device package, the libraries are there and serve no target.
-std::optional<std::vector<std::string>> sdk_rocblas_targets(const Files& files, const std::string& site) {
-  std::optional<std::vector<std::string>> targets;
+// With no device package, the libraries are there and their folder of archives serves no target.
+std::vector<std::string> sdk_rocblas_folders(const Files& files, const std::string& site) {
+  std::vector<std::string> folders;
   for (const auto& name : files.names_in(site)) {
     if (!name.starts_with("_rocm_sdk_libraries")) continue;
-    if (!targets) targets.emplace();
     const auto package = join_path(site, name);
-    const auto folder = rocblas_kernel_folder(files, package).value_or(join_path(package, ".kpack"));
-    append(*targets, kernel_folder_targets(files, folder));
+    folders.push_back(rocblas_kernel_folder(files, package).value_or(join_path(package, ".kpack")));
   }
-  if (targets) sort_unique(*targets);
-  return targets;
+  return folders;
 }
 
 }  // namespace
@@ -146,11 +142,11 @@ std::optional<RocmHome> read_bundled_rocm(const Files& files, const TorchBuild& 
   return RocmHome{files, std::move(rocm), torch.folder};
 }
 
-std::optional<std::vector<std::string>> read_rocblas_targets(const RocmHome& rocm) {
+std::vector<std::string> rocblas_kernel_folders(const RocmHome& rocm) {
   const auto& home = rocm.install.home;
-  if (is_pip_sdk(home)) return sdk_rocblas_targets(rocm.files, std::string(parent_path(home)));
+  if (is_pip_sdk(home)) return sdk_rocblas_folders(rocm.files, std::string(parent_path(home)));
   const auto folder = rocblas_kernel_folder(rocm.files, home);
-  return folder ? std::optional(kernel_folder_targets(rocm.files, *folder)) : std::nullopt;
+  return folder ? std::vector{*folder} : std::vector<std::string>();
 }
 
 }  // namespace gpuready

@@ -25,7 +25,7 @@ std::optional<RocmHome> read_pip_sdk(const Files& files, const std::string& site
 // The ROCm that a torch wheel carries, if it does.
 std::optional<RocmHome> read_bundled_rocm(const Files& files, const TorchBuild& torch);
 
-// The targets of its rocBLAS; nothing if it has none.
-std::optional<std::vector<std::string>> read_rocblas_targets(const RocmHome& rocm);
+// Where its rocBLAS has its kernel files; empty if it has no rocBLAS.
+std::vector<std::string> rocblas_kernel_folders(const RocmHome& rocm);
 
 }  // namespace gpuready

@@ -31,7 +31,7 @@ std::optional<std::string> from_header(const Files& files, const std::string& pa
 
 std::optional<std::string> from_conda(const Files& files, const std::string& home) {
   const auto records = files.names_in(join_path(home, "conda-meta"));
-  for (const std::string_view package : {"rocm-core-", "hip-runtime-amd-", "hipcc-"}) {
+  for (const std::string_view package : {"hip-runtime-amd-", "rocm-core-", "hipcc-"}) {
     for (const std::string_view record : records) {
       if (!record.starts_with(package)) continue;
       if (auto version = rocm_version_in(split_once(record.substr(package.size()), '-').first)) return version;
@@ -94,12 +94,13 @@ std::optional<std::string> hip_version_of_libraries(const std::vector<std::strin
 }
 
 std::optional<std::string> read_rocm_version(const Files& files, const std::string& home, RocmKind kind) {
-  auto version = rocm_version_in(read_text(files, join_path(home, ".info/version")).value_or(""));
+  // conda lets rocm-core, which writes the version files, be of another release than the runtime.
+  auto version = kind == RocmKind::conda ? from_conda(files, home) : std::nullopt;
+  if (!version) version = rocm_version_in(read_text(files, join_path(home, ".info/version")).value_or(""));
   for (const char* header : {"include/rocm-core/rocm_version.h", "include/rocm_version.h"}) {
     if (!version) version = rocm_version_in(from_header(files, join_path(home, header), "ROCM_VERSION_").value_or(""));
   }
   if (version) return version;
-  if (kind == RocmKind::conda) return from_conda(files, home);
   if (kind == RocmKind::distro) return from_dpkg(files);
   return from_folder_name(file_name(home), kind);
 }

@@ -1,8 +1,12 @@
 #include "probe/torch.h"
 
+#include <algorithm>
+
+#include "base/lists.h"
 #include "base/path.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "model/target.h"
 #include "probe/rocm.h"
 #include "probe/rocm_version.h"
 #include "probe/search.h"
@@ -70,20 +74,41 @@ std::optional<std::string> runtime_version(const TorchBuild& torch, const std::o
   return torch.rocm_version ? torch.rocm_version : series_of(torch.hip_version);
 }
 
-std::optional<std::vector<std::string>> rocblas_targets(const Files& files, const Variables& variables,
-                                                        const PackageFolder& package,
-                                                        const std::optional<RocmHome>& rocm) {
+struct KernelFolders {
+  Files files;
+  std::vector<std::string> paths;
+};
+
+KernelFolders find_rocblas(const Files& files, const Variables& variables, const PackageFolder& package,
+                           const std::optional<RocmHome>& rocm) {
   const auto chosen = filled_variable(variables, "ROCBLAS_TENSILE_LIBPATH");
-  if (chosen && files.is_folder(*chosen)) return kernel_folder_targets(files, *chosen);
-  if (const auto own = first_existing(package.files, package.path, {"lib/rocblas/library"})) {
-    return kernel_folder_targets(package.files, *own);
-  }
-  return rocm ? read_rocblas_targets(*rocm) : std::nullopt;
+  if (chosen && files.is_folder(*chosen)) return {files, {*chosen}};
+  if (const auto own = first_existing(package.files, package.path, {"lib/rocblas/library"}))
+    return {package.files, {*own}};
+  return rocm ? KernelFolders{rocm->files, rocblas_kernel_folders(*rocm)} : KernelFolders();
+}
+
+std::vector<std::string> every_target_in(const KernelFolders& folders) {
+  std::vector<std::string> targets;
+  for (const auto& path : folders.paths) append(targets, kernel_folder_targets(folders.files, path));
+  sort_unique(targets);
+  return targets;
+}
+
+// Listing rocBLAS's thousands of files would be half of the quick look, and is needless if it serves all of torch's.
+std::vector<std::string> targets_that_matter_in(const KernelFolders& folders, const TorchBuild& torch) {
+  std::vector<std::string> processors;
+  for (const auto& target : torch.targets.value_or(std::vector<std::string>()))
+    add_once(processors, processor_of(target));
+  const bool serves_all = std::all_of(processors.begin(), processors.end(), [&folders](const std::string& processor) {
+    return folders.files.exists(join_path(folders.paths.front(), "TensileLibrary_lazy_" + processor + ".dat"));
+  });
+  return serves_all && !processors.empty() ? processors : every_target_in(folders);
 }
 
 // A torch loads the ROCm that was installed with it, whatever the variables say.
 void read_runtime(FoundTorch& found, const Files& files, const Variables& variables, const PythonLayout& python,
-                  const PackageFolder& package) {
+                  const PackageFolder& package, Reach reach) {
   auto& torch = found.build;
   auto rocm = found.bundled_rocm = read_bundled_rocm(package.files, torch);
   if (!rocm) rocm = find_pip_sdk(python);
@@ -91,7 +116,10 @@ void read_runtime(FoundTorch& found, const Files& files, const Variables& variab
   if (!rocm) rocm = find_conda_rocm(python);
   if (!rocm) rocm = find_rocm_in_effect(files, variables, &python);
   torch.runtime_version = runtime_version(torch, rocm);
-  torch.rocblas_targets = rocblas_targets(files, variables, package, rocm);
+  const auto rocblas = find_rocblas(files, variables, package, rocm);
+  if (rocblas.paths.empty()) return;
+  torch.rocblas_targets = targets_that_matter_in(rocblas, torch);
+  if (reach == Reach::everything) torch.all_rocblas_targets = every_target_in(rocblas);
 }
 
 }  // namespace
@@ -111,7 +139,7 @@ std::optional<FoundTorch> probe_torch(const Files& files, const Variables& varia
   torch.rocm_version = stated_rocm_version(torch, source);
   torch.aotriton_version = aotriton_version(*package);
   read_targets(torch, *package, reach);
-  read_runtime(found, files, variables, python, *package);
+  read_runtime(found, files, variables, python, *package, reach);
   return found;
 }
 

@@ -32,7 +32,7 @@ Json torch_json(const TorchBuild& torch) {
                        {"runtime_version", torch.runtime_version},
                        {"aotriton_version", torch.aotriton_version},
                        {"targets", torch.backend == Backend::rocm ? Json(torch.all_targets) : Json::list()},
-                       {"rocblas_targets", torch.rocblas_targets}});
+                       {"rocblas_targets", torch.all_rocblas_targets}});
 }
 
 Json rocm_json(const RocmInstall& rocm) {
@@ -82,7 +82,7 @@ std::string torch_text(const TorchBuild& torch, const Style& style) {
   if (torch.backend != Backend::rocm) return text;
   return text + row("ROCm", torch.rocm_version, style) + row("HIP", torch.hip_version, style) +
          row("AOTriton", torch.aotriton_version, style) + list_row("Targets", torch.all_targets, style) +
-         list_row("rocBLAS", torch.rocblas_targets, style);
+         list_row("rocBLAS", torch.all_rocblas_targets, style);
 }
 
 std::string rocm_text(const RocmInstall& rocm, bool in_effect, const Style& style) {

@@ -58,6 +58,14 @@ def test_a_torch_without_a_rocm_of_its_own_uses_the_one_in_effect(make_env, torc
     assert (torch["rocblas_targets"], torch["runtime_version"], torch["rocm_version"]) == (["gfx908"], "6.3.3", "6.4")
 
 
+@pytest.mark.parametrize(("rocblas", "override"), [(["gfx1030"], "10.3.0"), (["gfx1030", "gfx1031", "gfx906"], None)])
+def test_env_and_inspect_see_the_same_rocblas(gpuready, make_env, make_machine, torch_of, rocblas, override):
+    environment = make_env(targets=["gfx1030", "gfx1031"], rocblas=rocblas)
+    answer = gpuready.json("env", "--sysroot", make_machine("gfx1031"), "--python", environment)
+    assert answer["set"].get("HSA_OVERRIDE_GFX_VERSION") == override
+    assert torch_of(environment)["rocblas_targets"] == rocblas
+
+
 def test_rocblas_follows_its_own_variable(make_env, torch_of, tmp_path):
     write_rocblas_kernels(tmp_path / "kernels", ["gfx1031"])
     assert torch_of(make_env(), ROCBLAS_TENSILE_LIBPATH="/kernels")["rocblas_targets"] == ["gfx1031"]

@@ -31,8 +31,9 @@ def told_by_torch(real_torch):
 
 
 @pytest.mark.parametrize("variable", ["CONDA_PREFIX", "ROCM_PATH"])
-@pytest.mark.parametrize("core", [[], ["rocm-core=6.3.3"]])
+@pytest.mark.parametrize("core", [[], ["rocm-core=7.0.2"]])
 def test_conda_forges_rocm(gpuready, core, variable):
+    """A rocm-core of another release installs beside the runtime, and does not change what runs."""
     prefix = downloads.conda_environment("hip-runtime-amd=6.3.3", *core, dependencies=False)
     assert (prefix / ".info/version").exists() == bool(core)
     answer = gpuready.json("inspect", env={variable: prefix})
