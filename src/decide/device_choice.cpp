@@ -147,7 +147,7 @@ Devices choose_devices(Draft& draft) {
                  labels_of(draft, unusable)));
     }
   } else if (has_hip_list) {
-    if (!usable.empty()) draft.object_to(hip_list_variable, "shows a GPU in vain: " + lack, hip_list_of(usable));
+    draft.object_to(hip_list_variable, "shows a GPU in vain: " + lack, hip_list_of(usable));
   } else {
     const auto reason = unusable.empty() ? sprint("it puts the best GPU first: {}", labels_of(draft, {usable.front()}))
                                          : lack + ", and one such device keeps kernels from loading on the others";

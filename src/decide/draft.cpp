@@ -99,6 +99,9 @@ void Draft::object_to(std::string_view name, const std::string& harm, std::optio
   }
 }
 
-Environment Draft::finish() && { return std::move(result_); }
+Environment Draft::finish() && {
+  for (auto& warning : view().warnings) warn(std::move(warning));
+  return std::move(result_);
+}
 
 }  // namespace gpuready

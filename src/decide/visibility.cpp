@@ -11,14 +11,16 @@ namespace gpuready {
 namespace {
 
 constexpr std::uint32_t last_family_in_id_table = 10;
-constexpr std::uint32_t first_safe_family = 9;
+constexpr std::uint32_t first_safe_family = 10;
 
-// The runtime trusts its own table of PCI ids, which ends at RDNA2, over the driver.
+// Up to RDNA2 the runtime trusts its own table of PCI ids over the driver.
 std::optional<std::string> target_of_node(const Catalog& catalog, const KfdNode& node) {
   const auto* device = node.device_id ? catalog.find_device({pci_vendor_of(Vendor::amd), *node.device_id}) : nullptr;
-  auto version = device != nullptr ? GfxVersion::from_target(device->target) : std::nullopt;
+  const auto listed = device != nullptr ? GfxVersion::from_target(device->target) : std::nullopt;
   const auto reported = GfxVersion::from_kfd(node.gfx_target_version.value_or(0));
-  if (reported && (!version || version->major_number > last_family_in_id_table)) version = reported;
+  const bool table_wins =
+      listed && reported && std::max(listed->major_number, reported->major_number) <= last_family_in_id_table;
+  const auto version = table_wins || !reported ? listed : reported;
   return version ? std::optional(version->target()) : std::nullopt;
 }
 
@@ -39,6 +41,7 @@ class StartUp {
       return std::move(view_);
     }
     drop_unknown(Fate::unknown_to_rocr, runtime_.rocr_only);
+    warn_of_old_chips();
     apply_hip_list();
     drop_unknown(Fate::unknown_to_hip, {});
     return std::move(view_);
@@ -120,9 +123,6 @@ class StartUp {
             sprint("{} is `{}`, not three numbers such as 10.3.0, which stops the runtime", name, printable(*value)));
       } else if (version != GfxVersion() || !runtime_.zero_override_is_unset) {
         device.target = version->target();
-        if (version->major_number < first_safe_family && device.target != device.own_target) {
-          add_once(view_.warnings, sprint("{} names a chip older than Vega, which may crash the runtime", name));
-        }
       }
     }
   }
@@ -154,6 +154,20 @@ class StartUp {
       fail_with(sprint("{}=`{}` has an empty entry, which stops the runtime", rocr_list_variable, printable(*list)));
     } else {
       select(selection, rocr_list_variable, Fate::not_in_rocr_list);
+    }
+  }
+
+  // HIP's own list comes too late to keep it from these.
+  void warn_of_old_chips() {
+    for (const auto position : view_.shown) {
+      const auto& device = view_.all[position];
+      const auto version = GfxVersion::from_target(device.target.value_or(""));
+      if (!version || version->major_number >= first_safe_family || contains(runtime_.targets, version->target()))
+        continue;
+      const auto cause = device.target == device.own_target
+                             ? sprint(" unless {} leaves that GPU out", rocr_list_variable)
+                             : sprint("; {} names it", device.override_variable.value_or(""));
+      add_once(view_.warnings, sprint("HIP does not support {}, which may crash it{}", version->target(), cause));
     }
   }
 

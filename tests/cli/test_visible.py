@@ -144,3 +144,9 @@ def test_a_bad_version_is_refused(gpuready, rig_machine, version):
     outcome = gpuready("visible", "--sysroot", rig_machine("mixed"), "--runtime", version)
     assert (outcome.status, outcome.stdout) == (2, "")
     assert "--runtime" in outcome.stderr
+
+
+@pytest.mark.parametrize(("chip", "target"), [("gfx1031", "gfx1030"), ("gfx1101", "gfx1101")])
+def test_the_pci_id_outranks_the_driver_up_to_rdna2(gpuready, make_machine, chip, target):
+    answer = gpuready.json("visible", "--sysroot", make_machine({"chip": chip, "device": 0x73BF}))
+    assert shown(answer) == [("0000:03:00.0", target)]

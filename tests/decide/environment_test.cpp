@@ -73,6 +73,13 @@ TEST(Environment, WarnsOfADisputedOverride) {
               testing::ElementsAre(testing::AllOf(HasSubstr("gpuready install"), HasSubstr("gpuready verify"))));
 }
 
+TEST(Environment, WarnsOfAnOldChipUnlessRocrHidesIt) {
+  const auto machine = machine_with({"gfx803", "gfx1100"});
+  EXPECT_THAT(decide(machine, usual_build(), {{"HIP_VISIBLE_DEVICES", "1"}}).warnings,
+              testing::ElementsAre(HasSubstr("may crash")));
+  EXPECT_THAT(decide(machine, usual_build(), {{"ROCR_VISIBLE_DEVICES", "1"}}).warnings, testing::IsEmpty());
+}
+
 TEST(Environment, OverridesWithoutTheDriverButHidesNothing) {
   auto machine = machine_with({"gfx1036", "gfx1031"});
   machine.hardware.kfd_nodes.clear();
@@ -101,6 +108,7 @@ TEST(Environment, KeepsTheUsersValuesUnlessAskedToRepair) {
       {{"gfx1100", "gfx1100"}, {{"HIP_VISIBLE_DEVICES", "0, 1"}}, "plain list", "HIP=0,1"},
       {{"gfx1100", "gfx1100"}, {{"ROCR_VISIBLE_DEVICES", "1"}, {"HIP_VISIBLE_DEVICES", "1"}}, "repeats", "HIP=0"},
       {{"gfx1036", "gfx1100"}, {{"HIP_VISIBLE_DEVICES", "0,1"}}, "cannot run", "HIP=1"},
+      {{"gfx1201", "gfx1100"}, {{"HIP_VISIBLE_DEVICES", "0"}}, "cannot run", "HIP=-1"},
   };
   for (const auto& c : cases) {
     SCOPED_TRACE(c.variables.begin()->first + "=" + c.variables.begin()->second);
