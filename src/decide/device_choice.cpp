@@ -127,7 +127,8 @@ Devices choose_devices(Draft& draft) {
     (draft.can_run(shown.back()) ? usable : unusable).push_back(shown.back());
   }
   const auto in_driver_order = [](const RuntimeDevice& a, const RuntimeDevice& b) { return a.kfd_node < b.kfd_node; };
-  const bool has_hip_list = draft.variables().contains(hip_list_variable);
+  const bool has_hip_list =
+      draft.machine.variables.contains(hip_list_variable) && draft.variables().contains(hip_list_variable);
   // A list in any other order than the driver's states a preference.
   if (!has_hip_list && std::is_sorted(shown.begin(), shown.end(), in_driver_order)) {
     std::stable_sort(usable.begin(), usable.end(), [&](const auto& a, const auto& b) { return draft.is_better(a, b); });

@@ -133,6 +133,17 @@ void apply(Draft& draft, std::string_view name, const Use& use) {
              label, use.target(), use.stand_in->why));
 }
 
+// Names the devices that were shown before the global override by the indices that they have under it.
+void keep_selection(Draft& draft, const Visibility& before) {
+  const auto after = draft.view_under(well_formed(draft.variables()));
+  std::vector<std::string> indices;
+  for (const auto position : before.shown) {
+    if (const auto index = after.all[position].hip_index) indices.push_back(std::to_string(*index));
+  }
+  draft.set(hip_list_variable, join(indices, ","),
+            sprint("it keeps the GPUs of {}, which the override renumbers", cuda_list_variable));
+}
+
 }  // namespace
 
 void review_overrides(Draft& draft) {
@@ -163,9 +174,11 @@ void add_overrides(Draft& draft) {
     for (const auto& use : uses) {
       if (use.stand_in != nullptr) apply(draft, override_variable_for(*use.device.runtime_node), use);
     }
-  } else if (global_is_safe && suits_global(uses.front())) {
+  } else if (suits_global(uses.front()) && (global_is_safe || !draft.variables().contains(hip_list_variable))) {
     // One value serves all, or there can be only one and the best GPU gets its way.
+    const auto before = draft.view_under(well_formed(draft.variables()));
     apply(draft, override_variable, *first_in_need);
+    if (!global_is_safe) keep_selection(draft, before);
   }
 }
 

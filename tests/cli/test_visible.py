@@ -94,16 +94,12 @@ def test_a_gpu_that_a_container_withholds_is_named_once(gpuready, make_machine):
     assert "container" in answer["reasons"][0]
 
 
-def test_the_runtime_is_the_one_named_else_torchs_else_the_newest(gpuready, make_machine):
-    def install_torch(machine):
-        torch = {"folder": "/env/torch", "backend": "rocm", "runtime_version": "6.1.0"}
-        machine["software"] = {"python": {"prefix": "/env", "kind": "venv", "active": True, "torch": torch}}
-
+def test_the_runtime_is_the_one_named_else_torchs_else_the_newest(gpuready, make_machine, make_env):
     machine = make_machine("gfx1201")
-    capture = edited_capture(gpuready, machine, install_torch)
-    of_torch = gpuready.json("visible", "--replay", capture)
-    assert (of_torch["runtime"], shown(of_torch)) == ({"version": "6.1.0", "source": "torch", "observed": True}, [])
-    named = gpuready.json("visible", "--replay", capture, "--runtime", "6.3.3")
+    with_torch = ["visible", "--sysroot", machine, "--python", make_env(rocm="6.1")]
+    of_torch = gpuready.json(*with_torch)
+    assert (of_torch["runtime"], shown(of_torch)) == ({"version": "6.1", "source": "torch", "observed": True}, [])
+    named = gpuready.json(*with_torch, "--runtime", "6.3.3")
     assert (named["runtime"]["source"], shown(named)) == ("option", [("0000:03:00.0", "gfx1201")])
     newest = gpuready.json("visible", "--sysroot", machine)["runtime"]
     assert (newest["source"], newest["observed"]) == ("newest", False)

@@ -67,6 +67,20 @@ TEST(Environment, OverridesAndHidesOnlyWhatTheBuildNeeds) {
   for (const auto& c : cases) EXPECT_EQ(changes(decide(machine_with(c.chips), c.build)), c.want) << c.name;
 }
 
+TEST(Environment, KeepsASelectionThatTheGlobalOverrideRenumbers) {
+  const struct {
+    Targets chips;
+    const char* list;
+    const char* want;
+  } cases[] = {
+      {{"gfx1101", "gfx906", "gfx1152"}, "0,2", "OVERRIDE=11.0.0 HIP=0"},
+      {{"gfx1201", "gfx1031"}, "0", "OVERRIDE=10.3.0 HIP=1"},
+      {{"gfx1201", "gfx1036", "gfx1031"}, "0,1", "OVERRIDE=10.3.0 HIP=2"},
+  };
+  for (const auto& c : cases)
+    EXPECT_EQ(changes(decide(machine_with(c.chips), usual_build("6.1"), {{"CUDA_VISIBLE_DEVICES", c.list}})), c.want);
+}
+
 TEST(Environment, WarnsOfADisputedOverride) {
   const auto warnings = decide(machine_with({"gfx1010"}), usual_build()).warnings;
   EXPECT_THAT(warnings,

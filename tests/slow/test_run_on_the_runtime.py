@@ -58,6 +58,12 @@ def test_known_answers(shown, version, chips, build, variables, want):
     assert shown(version, chips.split(), build, [variables]) == [want]
 
 
+def test_a_users_hip_list_is_narrowed_only_by_repair(shown):
+    chips, lists = ["gfx1201", "gfx1031", "gfx1100"], [{HIP: "0,1"}, {HIP: "0"}]
+    assert shown("6.3.3", chips, "usual", lists, "--repair") == [[(1, "gfx1030")], []]
+    assert [[place for place, _ in devices] for devices in shown("6.3.3", chips, "usual", lists)] == [[0, 1], [0]]
+
+
 def merit(chip):
     """Discrete first, then by memory in GiB."""
     facts = mktree.CHIPS[chip]
