@@ -55,7 +55,6 @@ def measure(bench: Bench) -> Iterator[Result]:
     timing, floor = bench.time(command, ["/bin/true"])
     yield ratio("env, 3 GB torch of 300 bundles / /bin/true", timing, floor, at_most=4)
 
-    # The slow case: rocBLAS's whole folder has to be listed.
     next(folder.rglob(f"TensileLibrary_lazy_{TARGETS[0]}.dat")).unlink()
     timing, floor = bench.time(command, ["/bin/true"])
     yield ratio("env, rocBLAS lacking a target / /bin/true", timing, floor, at_most=4)

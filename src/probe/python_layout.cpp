@@ -23,7 +23,7 @@ struct Flavour {
 
 // 3.12 for `python3.12`, `python3.12t` and `python312.dll`.
 std::optional<Version> version_in_name(std::string_view name) {
-  const auto version = name.starts_with("python3") ? Version::parse_leading(name.substr(6)) : std::nullopt;
+  auto version = name.starts_with("python3") ? Version::parse_leading(name.substr(6)) : std::nullopt;
   if (!version || version->part_count() >= 2) return version;
   const auto minor = version->str().substr(1);
   return name.ends_with(".dll") && !minor.empty() ? Version::parse("3." + minor) : std::nullopt;

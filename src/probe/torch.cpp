@@ -95,15 +95,25 @@ std::vector<std::string> every_target_in(const KernelFolders& folders) {
   return targets;
 }
 
-// Listing rocBLAS's thousands of files would be half of the quick look, and is needless if it serves all of torch's.
+// Listing rocBLAS's thousands of files would be half of the quick look, so the index of each of torch's targets is
+// asked for by name. Any sign of another way of naming them leads to the listing.
 std::vector<std::string> targets_that_matter_in(const KernelFolders& folders, const TorchBuild& torch) {
-  std::vector<std::string> processors;
-  for (const auto& target : torch.targets.value_or(std::vector<std::string>()))
-    add_once(processors, processor_of(target));
-  const bool serves_all = std::all_of(processors.begin(), processors.end(), [&folders](const std::string& processor) {
-    return folders.files.exists(join_path(folders.paths.front(), "TensileLibrary_lazy_" + processor + ".dat"));
-  });
-  return serves_all && !processors.empty() ? processors : every_target_in(folders);
+  if (!torch.targets || folders.paths.size() > 1) return every_target_in(folders);
+  const auto& folder = folders.paths.front();
+  std::vector<std::string> served;
+  for (const auto& target : *torch.targets) {
+    const std::string processor(processor_of(target));
+    const auto index = "TensileLibrary_lazy_" + processor;
+    if (folders.files.exists(join_path(folder, index + ".dat"))) {
+      add_once(served, processor);
+    } else if (processor.ends_with("-generic") ||
+               first_existing(folders.files, folder,
+                              {processor, "TensileLibrary_" + processor + ".dat", index + ".yaml", index + ".dat.zlib",
+                               index + "-xnack-.dat", index + "-xnack+.dat"})) {
+      return every_target_in(folders);
+    }
+  }
+  return served.empty() ? every_target_in(folders) : served;
 }
 
 // A torch loads the ROCm that was installed with it, whatever the variables say.

@@ -66,6 +66,13 @@ def test_env_and_inspect_see_the_same_rocblas(gpuready, make_env, make_machine, 
     assert torch_of(environment)["rocblas_targets"] == rocblas
 
 
+def test_env_sees_an_index_that_is_named_the_older_way(gpuready, make_env, make_machine):
+    environment = make_env(targets=["gfx1030", "gfx1031"], rocblas=["gfx1030"])
+    write(environment.torch / "lib/rocblas/library/TensileLibrary_gfx1031.dat", "data")
+    answer = gpuready.json("env", "--sysroot", make_machine("gfx1031"), "--python", environment)
+    assert "HSA_OVERRIDE_GFX_VERSION" not in answer["set"]
+
+
 def test_rocblas_follows_its_own_variable(make_env, torch_of, tmp_path):
     write_rocblas_kernels(tmp_path / "kernels", ["gfx1031"])
     assert torch_of(make_env(), ROCBLAS_TENSILE_LIBPATH="/kernels")["rocblas_targets"] == ["gfx1031"]
