@@ -8,7 +8,7 @@ import pytest
 from rig import generate, mktree, observe
 from slow import real_runtime
 
-MACHINES = real_runtime.sample_size(12)
+MACHINES = real_runtime.sample_size(16)
 ENVIRONMENTS_A_MACHINE = 15
 
 
