@@ -32,6 +32,9 @@ target_link_libraries(gpuready PRIVATE gpuready_core dep::cli11)
 gpuready_link_for_fast_start(gpuready)
 install(TARGETS gpuready)
 
+include(cmake/Library.cmake)
+include(cmake/Python.cmake)
+
 if(GPUREADY_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -36,6 +36,7 @@ function(gpuready_link_for_fast_start target)
     if(GPUREADY_HAS_STATIC_RUNTIME)
       target_link_options(${target} PRIVATE -static-libstdc++ -static-libgcc)
     endif()
-    target_link_options(${target} PRIVATE -no-pie LINKER:--gc-sections LINKER:--as-needed)
+    target_link_options(${target} PRIVATE LINKER:--gc-sections LINKER:--as-needed
+                        $<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
   endif()
 endfunction()

@@ -29,6 +29,12 @@ Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool re
   return readiness;
 }
 
+Result<Readiness> find_readiness(const Session& session) {
+  return session.observe(Scope::software).map([&](const Machine& machine) {
+    return find_readiness(session.catalog(), machine, false);
+  });
+}
+
 Result<Environment> find_environment(const Session& session, bool repair) {
   return session.observe(Scope::software).map([&](const Machine& machine) {
     return find_readiness(session.catalog(), machine, repair).environment;

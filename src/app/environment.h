@@ -8,6 +8,7 @@ namespace gpuready {
 // Follows the installed torch, or with none, the planned one. A wrong build gets one warning, with its cure.
 Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool repair);
 
+Result<Readiness> find_readiness(const Session& session);
 Result<Environment> find_environment(const Session& session, bool repair);
 
 }  // namespace gpuready

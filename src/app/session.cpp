@@ -76,7 +76,7 @@ Result<Machine> Session::observe(Scope scope) const {
   machine.system = probe_system(files_);
   machine.variables = probe_variables();
   const auto reach = scope == Scope::software ? Reach::first_bundle : Reach::everything;
-  auto software = probe_software(files_, machine.variables, sources_.python, reach);
+  auto software = probe_software(files_, machine.variables, sources_.python, sources_.torch_site, reach);
   if (!software) return fail(software.error());
   machine.software = std::move(*software);
   if (scope == Scope::everything) machine.files = probe_kernel_files(files_, machine.hardware);

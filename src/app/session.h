@@ -19,6 +19,8 @@ struct Sources {
   std::optional<std::string> replay;
   std::optional<std::string> python;
   std::optional<std::string> catalog;
+  // The folder from which a running Python will import torch, which its files may not show.
+  std::optional<std::string> torch_site;
 };
 
 // How much of the machine to read. Each includes those before it. `software` is the quick look that every start of a

@@ -7,10 +7,15 @@
 namespace gpuready {
 
 Result<Software> probe_software(const Files& files, const Variables& variables,
-                                const std::optional<std::string>& named_python, Reach reach) {
+                                const std::optional<std::string>& named_python,
+                                const std::optional<std::string>& torch_site, Reach reach) {
   const auto location = locate_python(files, variables, named_python);
   if (!location) return fail(location.error());
   auto python = *location ? std::optional(read_python(files, variables, **location)) : std::nullopt;
+  if (python && torch_site && (python->sites.empty() || python->sites.front().path != *torch_site)) {
+    const Files live;
+    python->sites.insert(python->sites.begin(), {live, *torch_site, live.names_in(*torch_site)});
+  }
   auto torch = python ? probe_torch(files, variables, *python, reach) : std::nullopt;
 
   Software software;

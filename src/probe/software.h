@@ -12,6 +12,7 @@ namespace gpuready {
 // The Python environment (see locate_python) and its torch. With Reach::everything, every ROCm too; that adds to what
 // the quick look gives and changes none of it, so a capture answers as the live machine does.
 Result<Software> probe_software(const Files& files, const Variables& variables,
-                                const std::optional<std::string>& named_python, Reach reach);
+                                const std::optional<std::string>& named_python,
+                                const std::optional<std::string>& torch_site, Reach reach);
 
 }  // namespace gpuready

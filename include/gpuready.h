@@ -1,0 +1,58 @@
+/* gpuready's C interface. It is C99, its ABI only grows, and docs/c-api.md has the questions and their options.
+ *
+ * Every function may be called from any thread, though not while another changes the process's environment. None
+ * prints, sets a variable or lets an exception out. Text is UTF-8, and lives as long as the answer that it came from.
+ */
+#ifndef GPUREADY_H
+#define GPUREADY_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(_WIN32) && defined(GPUREADY_BUILDING)
+#define GPUREADY_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define GPUREADY_API __attribute__((visibility("default")))
+#else
+#define GPUREADY_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* The same as the program's exit status. */
+#define GPUREADY_OK 0
+#define GPUREADY_NO 1    /* the answer is no, such as no possible plan */
+#define GPUREADY_ERROR 2 /* a wrong question or option, unreadable input, or no memory */
+
+typedef struct gpuready_answer gpuready_answer;
+
+/* Such as "0.1.0". */
+GPUREADY_API const char* gpuready_version(void);
+
+/* Asks what the command of that name would answer: "list", "plan", "env" and so on. `options` is NULL, or a list that
+ * ends in NULL of the command's options without their dashes, such as {"gpu=RX 6800", "os=windows", NULL}.
+ * Pass the answer to gpuready_free. It is NULL only when memory ran out, and every function below accepts that. */
+GPUREADY_API gpuready_answer* gpuready_ask(const char* question, const char* const* options);
+GPUREADY_API void gpuready_free(gpuready_answer* answer);
+
+GPUREADY_API int gpuready_status(const gpuready_answer* answer);
+/* What went wrong and what to do about it; NULL under GPUREADY_OK. */
+GPUREADY_API const char* gpuready_error(const gpuready_answer* answer);
+/* What the command prints under --json; NULL under GPUREADY_ERROR. */
+GPUREADY_API const char* gpuready_json(const gpuready_answer* answer);
+
+/* These count from 0 and give NULL past the last. */
+GPUREADY_API const char* gpuready_warning(const gpuready_answer* answer, size_t index);
+/* The variables that "env" would change. The caller sets them, before the GPU runtime starts. A variable whose value
+ * is NULL is to be unset. */
+GPUREADY_API const char* gpuready_variable_name(const gpuready_answer* answer, size_t index);
+GPUREADY_API const char* gpuready_variable_value(const gpuready_answer* answer, size_t index);
+GPUREADY_API const char* gpuready_variable_reason(const gpuready_answer* answer, size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

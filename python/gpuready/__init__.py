@@ -1,0 +1,43 @@
+"""Make PyTorch work on the GPU that this machine has.
+
+    import gpuready
+    gpuready.activate()
+    import torch
+
+Importing gpuready changes nothing and imports no torch.
+"""
+
+# Every start of an application pays for what is imported here, so each name's module is loaded on first use.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from ._activate import activate as activate
+    from ._answers import Gpu as Gpu
+    from ._answers import Inspection as Inspection
+    from ._answers import Plan as Plan
+    from ._answers import gpus as gpus
+    from ._answers import inspect as inspect
+    from ._answers import plan as plan
+    from ._core import Error as Error
+
+    __version__: str
+
+_MODULES = {
+    "_activate": ["activate"],
+    "_answers": ["Gpu", "Inspection", "Plan", "gpus", "inspect", "plan"],
+    "_core": ["Error", "__version__"],
+}
+__all__ = [name for names in _MODULES.values() for name in names if not name.startswith("_")]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                value = globals()[name] = getattr(__import__(module, globals(), level=1), name)
+                return value
+        raise AttributeError(f"module 'gpuready' has no attribute {name!r}")
+
+
+def __dir__() -> "list[str]":
+    return sorted({*globals(), *__all__})

@@ -1,0 +1,49 @@
+"""Applies `gpuready env` to this process."""
+
+import os
+import sys
+
+from . import _core
+
+_came_in_time = False
+
+
+def runtime_has_started() -> bool:
+    """Whether the GPU runtime has read its variables."""
+    torch = sys.modules.get("torch")
+    if torch is None:
+        return False
+    is_initialized = getattr(getattr(torch, "cuda", None), "is_initialized", None)
+    return (callable(is_initialized) and bool(is_initialized())) or _holds_kfd()
+
+
+def _holds_kfd() -> bool:
+    # torch.cuda.is_available() starts ROCm's runtime, though torch does not count that as being initialized.
+    folder = "/proc/self/fd"
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return any(os.path.realpath(f"{folder}/{name}") == "/dev/kfd" for name in names)
+
+
+def activate(repair: bool = False) -> "dict[str, str]":
+    """Sets the variables that this interpreter's torch needs on this machine, and returns those that it set.
+
+    Call it before `import torch`. A value that is set already stays, unless it does harm and `repair` is true. So a
+    second call sets nothing.
+    """
+    global _came_in_time
+    with _core.Answer.to("env", repair=repair) as answer:
+        changes, warnings = answer.variables(), answer.warnings()
+    for warning in warnings:
+        _core.warn_once(warning)
+    if runtime_has_started():
+        # Set now, they would show in os.environ and in bug reports while changing nothing.
+        if changes or not _came_in_time:
+            _core.warn_once("the GPU runtime has already started; call gpuready.activate() before `import torch`")
+        return {}
+    _came_in_time = True
+    for name, value in changes.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
+    return {name: value for name, value in changes.items() if value is not None}

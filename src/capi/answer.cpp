@@ -1,0 +1,60 @@
+#include "capi/answer.h"
+
+#include <gpuready_version.h>
+
+#include <exception>
+
+#include "capi/questions.h"
+
+namespace {
+
+const char* c_text(const std::optional<std::string>& text) { return text ? text->c_str() : nullptr; }
+
+const gpuready::VariableChange* variable_at(const gpuready_answer* answer, size_t index) {
+  return answer != nullptr && index < answer->variables.size() ? &answer->variables[index] : nullptr;
+}
+
+}  // namespace
+
+const char* gpuready_version(void) { return GPUREADY_VERSION; }
+
+gpuready_answer* gpuready_ask(const char* question, const char* const* options) {
+  try {
+    try {
+      return new gpuready_answer(gpuready::ask(question != nullptr ? question : "", gpuready::Options(options)));
+    } catch (const std::exception& error) {
+      return new gpuready_answer(gpuready::failed_answer({error.what()}));
+    }
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+void gpuready_free(gpuready_answer* answer) { delete answer; }
+
+int gpuready_status(const gpuready_answer* answer) { return answer != nullptr ? answer->status : GPUREADY_ERROR; }
+
+const char* gpuready_error(const gpuready_answer* answer) {
+  return answer != nullptr ? c_text(answer->error) : "out of memory";
+}
+
+const char* gpuready_json(const gpuready_answer* answer) { return answer != nullptr ? c_text(answer->json) : nullptr; }
+
+const char* gpuready_warning(const gpuready_answer* answer, size_t index) {
+  return answer != nullptr && index < answer->warnings.size() ? answer->warnings[index].c_str() : nullptr;
+}
+
+const char* gpuready_variable_name(const gpuready_answer* answer, size_t index) {
+  const auto* variable = variable_at(answer, index);
+  return variable != nullptr ? variable->name.c_str() : nullptr;
+}
+
+const char* gpuready_variable_value(const gpuready_answer* answer, size_t index) {
+  const auto* variable = variable_at(answer, index);
+  return variable != nullptr ? c_text(variable->value) : nullptr;
+}
+
+const char* gpuready_variable_reason(const gpuready_answer* answer, size_t index) {
+  const auto* variable = variable_at(answer, index);
+  return variable != nullptr ? variable->reason.c_str() : nullptr;
+}

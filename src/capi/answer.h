@@ -1,0 +1,30 @@
+#pragma once
+
+#include <gpuready.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+#include "model/environment.h"
+
+struct gpuready_answer {  // NOLINT(readability-identifier-naming): the C interface names it.
+  int status = GPUREADY_OK;
+  std::optional<std::string> error;
+  std::optional<std::string> json;
+  std::vector<std::string> warnings;
+  std::vector<gpuready::VariableChange> variables;
+};
+
+namespace gpuready {
+
+using Answer = gpuready_answer;
+
+inline std::string text_of(const Error& error) {
+  return error.hint.empty() ? error.message : error.message + "\nhint: " + error.hint;
+}
+
+inline Answer failed_answer(const Error& error) { return {.status = GPUREADY_ERROR, .error = text_of(error)}; }
+
+}  // namespace gpuready

@@ -1,0 +1,44 @@
+#include "capi/options.h"
+
+#include "base/format.h"
+#include "base/text.h"
+
+namespace gpuready {
+
+Options::Options(const char* const* texts) {
+  for (; texts != nullptr && *texts != nullptr; ++texts) left_.emplace_back(split_once(*texts, '='));
+}
+
+std::vector<std::string> Options::take_all(std::string_view name) {
+  std::vector<std::string> values;
+  for (const auto& option : left_) {
+    if (option.first == name) values.push_back(option.second);
+  }
+  std::erase_if(left_, [name](const auto& option) { return option.first == name; });
+  return values;
+}
+
+std::optional<std::string> Options::take(std::string_view name) {
+  auto values = take_all(name);
+  return values.empty() ? std::nullopt : std::optional(std::move(values.back()));
+}
+
+bool Options::take_flag(std::string_view name) {
+  const auto value = take(name);
+  return value && *value != "0" && !equal_ignoring_case(*value, "false");
+}
+
+Sources Options::take_sources() {
+  return {.sysroot = take("sysroot"),
+          .replay = take("replay"),
+          .python = take("python"),
+          .catalog = take("catalog"),
+          .torch_site = take("torch-site")};
+}
+
+Result<void> Options::check_none_left() const {
+  if (left_.empty()) return {};
+  return fail(sprint("`{}` is not an option of this question", printable(left_.front().first)));
+}
+
+}  // namespace gpuready

@@ -1,0 +1,83 @@
+#include "capi/questions.h"
+
+#include <array>
+
+#include "app/environment.h"
+#include "app/inspect.h"
+#include "app/list.h"
+#include "app/plan.h"
+#include "app/targets.h"
+#include "app/visible.h"
+#include "base/format.h"
+#include "base/lists.h"
+#include "report/environment.h"
+#include "report/gpus.h"
+#include "report/inspection.h"
+#include "report/plan.h"
+#include "report/readiness.h"
+#include "report/targets.h"
+#include "report/visible.h"
+
+namespace gpuready {
+namespace {
+
+template <class Value>
+Answer answer_with(const Result<Value>& value) {
+  if (!value) return failed_answer(value.error());
+  Answer answer{.json = to_json(*value).document()};
+  if constexpr (requires { value->warnings; }) answer.warnings = value->warnings;
+  return answer;
+}
+
+Answer ask_env(const Session& session, Options& options) {
+  const auto environment = find_environment(session, options.take_flag("repair"));
+  auto answer = answer_with(environment);
+  if (environment) answer.variables = environment->changes;
+  return answer;
+}
+
+Answer ask_plan(const Session& session, Options& options) {
+  const auto plan = make_plan(session, {.gpus = options.take_all("gpu"),
+                                        .os = options.take("os"),
+                                        .python_version = options.take("python-version"),
+                                        .driver = options.take("driver"),
+                                        .torch = options.take("torch"),
+                                        .channel = options.take("channel"),
+                                        .installer = options.take("installer")});
+  auto answer = answer_with(plan);
+  if (plan && !plan->build) {
+    answer.status = GPUREADY_NO;
+    answer.error = text_of(plan->build.error());
+  }
+  return answer;
+}
+
+struct Question {
+  std::string_view name;
+  Answer (*ask)(const Session&, Options&);
+};
+
+constexpr auto questions = std::to_array<Question>({
+    {"list", [](const Session& session, Options&) { return answer_with(list_gpus(session)); }},
+    {"plan", ask_plan},
+    {"env", ask_env},
+    {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
+    {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
+    {"targets", [](const Session&, Options& options) { return answer_with(find_targets(options.take_all("path"))); }},
+    {"visible", [](const Session& session,
+                   Options& options) { return answer_with(find_visible_devices(session, options.take("runtime"))); }},
+});
+
+}  // namespace
+
+Answer ask(std::string_view question, Options options) {
+  const auto* known = find_first(questions, [question](const Question& one) { return one.name == question; });
+  if (known == nullptr) return failed_answer({sprint("there is no question `{}`", printable(question))});
+  const auto session = Session::open(options.take_sources());
+  if (!session) return failed_answer(session.error());
+  auto answer = known->ask(*session, options);
+  const auto checked = options.check_none_left();
+  return checked ? std::move(answer) : failed_answer(checked.error());
+}
+
+}  // namespace gpuready
