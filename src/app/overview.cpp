@@ -26,9 +26,8 @@ std::pair<std::string, std::string> next_step(State state) {
     case State::wrong_build:
       return {"See which PyTorch to install", "gpuready plan"};
     case State::no_access:
-      return {"See what keeps each GPU from the runtime", "gpuready visible"};
     case State::hidden:
-      return {"See which variables, and how to mend them", "gpuready env --repair"};
+      return {"See what keeps each GPU from the runtime", "gpuready visible"};
     case State::ready:
     case State::no_gpu:
       break;
@@ -46,6 +45,13 @@ Result<Overview> make_overview(const Session& session) {
                       .verdict = verdict_of(readiness)};
     if (machine.python() != nullptr) overview.python = *machine.python();
     std::tie(overview.next_step, overview.next_command) = next_step(readiness.state);
+    if (readiness.state == State::ready || readiness.state == State::hidden)
+      overview.warnings = readiness.environment.warnings;
+    const auto is_repairable = [](const std::string& warning) { return has_text(warning, "--repair"); };
+    if (find_first(overview.warnings, is_repairable) != nullptr) {
+      overview.next_step = "Start your program with those values mended";
+      overview.next_command = "gpuready run --repair -- python your_program.py";
+    }
     return overview;
   });
 }

@@ -19,6 +19,10 @@ RuntimeChoice choose_runtime(const Catalog& catalog, const Machine& machine, con
   if (const auto version =
           torch != nullptr ? Version::parse_leading(torch->runtime_version.value_or("")) : std::nullopt)
     return {*version, RuntimeSource::torch};
+  if (machine.software && machine.software->rocm && !machine.software->rocm->installs.empty()) {
+    const auto version = Version::parse_leading(machine.software->rocm->installs.front().version.value_or(""));
+    if (version) return {*version, RuntimeSource::rocm};
+  }
   return {Version::of(catalog.runtime_for(std::nullopt).since), RuntimeSource::newest};
 }
 
@@ -42,7 +46,7 @@ Result<VisibleDevices> find_visible_devices(const Session& session, const std::o
     return fail(sprint("`{}` is not a value of --runtime", printable(*runtime_version)),
                 "it takes a ROCm version, such as 6.3.3");
   }
-  const auto machine = session.observe(Scope::software);
+  const auto machine = session.observe(Scope::installs);
   if (!machine) return fail(machine.error());
   if (machine->system.os != Os::gnu_linux && machine->hardware.kfd_nodes.empty()) {
     return fail(

@@ -26,6 +26,9 @@ Answer answer_with(const Result<Value>& value) {
   if (!value) return failed_answer(value.error());
   Answer answer{.json = to_json(*value).document()};
   if constexpr (requires { value->warnings; }) answer.warnings = value->warnings;
+  if constexpr (requires { value->errors; }) {
+    for (const auto& error : value->errors) answer.warnings.push_back(error.message);
+  }
   return answer;
 }
 

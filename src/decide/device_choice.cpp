@@ -13,19 +13,6 @@ namespace {
 using Devices = std::vector<RuntimeDevice>;
 
 constexpr std::string_view no_device = "-1";
-constexpr auto scheduler_variables =
-    names("SLURM_JOB_ID", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID");
-
-bool is_in_a_job(const Variables& variables) {
-  return std::any_of(scheduler_variables.begin(), scheduler_variables.end(),
-                     [&](auto name) { return variables.contains(name); });
-}
-
-// The usual ways to ask for no GPU.
-bool means_none(std::string_view name, std::string_view value) {
-  return value.starts_with('-') || equal_ignoring_case(value, "none") || value == "NoDevFiles" ||
-         (name == cuda_list_variable && trim(value).empty());
-}
 
 // How many devices get past a list, whatever the overrides and the runtime's knowledge of their chips.
 std::ptrdiff_t count_past(const Draft& draft, Variables variables, Fate list) {
@@ -47,8 +34,12 @@ std::string tidied(std::string_view list) {
         return is_space(c) || has_text(";\"'[]", {&c, 1});
       },
       ',');
-  auto entries = split(spaced, ',');
-  std::erase(entries, "");
+  std::vector<std::string> entries;
+  for (auto entry : split(spaced, ',')) {
+    if (entry.empty()) continue;
+    const auto number = parse_number<unsigned>(entry.starts_with('+') ? entry.substr(1) : entry);
+    entries.push_back(number ? std::to_string(*number) : std::string(entry));
+  }
   return join(entries, ",");
 }
 
@@ -64,11 +55,8 @@ void review_list(Draft& draft, std::string_view name, Fate list) {
   if (count_with(tidied(value)) > selected) {
     draft.object_to(name, "is not a plain list, so the runtime stops reading it early", tidied(value));
   } else if (selected == 0 && count_with(std::nullopt) > 0) {
-    if (means_none(name, value) || is_in_a_job(draft.variables())) {
-      draft.warn(sprint("{}=`{}` hides every GPU", name, printable(value)));
-    } else {
-      draft.object_to(name, "selects no GPU of this machine");
-    }
+    // It may be meant, or a scheduler's. To unset it would hand out GPUs that were never selected.
+    draft.warn(sprint("{}=`{}` hides every GPU; correct it or unset it to use one", name, printable(value)));
   }
 }
 

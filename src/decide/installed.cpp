@@ -32,6 +32,7 @@ std::optional<std::vector<std::string>> targets_of(const Catalog& catalog, const
                                                    const TorchBuild& torch) {
   // Only AMD's code is read from the files.
   if (torch.backend == Backend::rocm && torch.targets) return torch.targets;
+  if (torch.rocblas_targets) return torch.rocblas_targets;
   const auto* channel = channel_of(catalog, torch);
   if (channel == nullptr || channel->backend != torch.backend) return std::nullopt;
   const auto is_its_series = [series = series_of(torch.version.value_or(""))](auto one) {

@@ -11,7 +11,9 @@
 namespace gpuready {
 namespace {
 
-bool is_override(std::string_view name) { return name.starts_with(override_variable); }
+bool is_override(std::string_view name) {
+  return name.starts_with(override_variable) && (name == override_variable || is_digit(name.back()));
+}
 
 // The variables less the overrides that would stop the runtime, so that the rest can be judged.
 Variables well_formed(Variables variables) {

@@ -23,8 +23,12 @@ Readiness not_ready(State state, std::string why, Environment environment = {}) 
 }
 
 Readiness lacks_kernels(const TorchBuild& torch, const Gpu& gpu, Environment environment = {}) {
-  return not_ready(State::wrong_build, sprint("{} has no kernels for {}", label_of(torch), gpu.label()),
-                   std::move(environment));
+  const auto fits = [&gpu](const std::string& built) { return runs_on(built, gpu.target.value_or("")); };
+  const bool only_rocblas = torch.targets && find_first(*torch.targets, fits) != nullptr;
+  return not_ready(
+      State::wrong_build,
+      sprint("{}{} has no kernels for {}", only_rocblas ? "the rocBLAS of " : "", label_of(torch), gpu.label()),
+      std::move(environment));
 }
 
 std::optional<std::string> why_no_access(const Catalog& catalog, const Machine& machine, const RocmBuild& build) {
@@ -40,6 +44,10 @@ Readiness assess_rocm(const Catalog& catalog, const Machine& machine, std::span<
   const auto& torch = *machine.torch();
   const auto build = rocm_build_of(catalog, machine.system, torch);
   auto environment = environment_for(catalog, machine, gpus, build, repair);
+  if (build.parts.empty()) {
+    environment.warnings.push_back(sprint(
+        "the files of {} do not show which GPUs it has kernels for, so none is overridden or hidden", label_of(torch)));
+  }
   const auto has_driver = [&](const Gpu& gpu) { return !driver_problem(gpu, machine.system.os); };
   if (std::none_of(gpus.begin(), gpus.end(), has_driver)) {
     const auto problem = *driver_problem(gpus.front(), machine.system.os);

@@ -3,6 +3,8 @@
 #include <string>
 #include <vector>
 
+#include "base/result.h"
+
 namespace gpuready {
 
 struct FileTargets {
@@ -15,6 +17,8 @@ struct FileTargets {
 struct GpuCode {
   std::vector<std::string> targets;
   std::vector<FileTargets> files;
+  // Files in a folder that could not be read. The rest are still listed.
+  std::vector<Error> errors;
 };
 
 }  // namespace gpuready

@@ -16,6 +16,7 @@ struct Overview {
   std::optional<PythonEnvironment> python;
   State state = State::no_torch;
   std::string verdict;
+  std::vector<std::string> warnings;
   std::string next_step;
   std::string next_command;
 };

@@ -26,7 +26,7 @@ struct TorchBuild {
   // These are complete, and unknown in a quick look.
   std::optional<std::vector<std::string>> all_targets;
   std::optional<std::vector<std::string>> all_rocblas_targets;
-  // Why `targets` or `all_targets` is unknown.
+  // Why torch's library could not be read, in which case the targets are unknown or go by the names of its packages.
   std::optional<std::string> targets_error;
 
   void fields(auto& visit) {

@@ -50,8 +50,8 @@ struct Visibility {
 };
 
 // Where the runtime's version was taken from.
-enum class RuntimeSource { option, torch, newest };
-constexpr auto enum_names(RuntimeSource /*unused*/) { return names("option", "torch", "newest"); }
+enum class RuntimeSource { option, torch, rocm, newest };
+constexpr auto enum_names(RuntimeSource /*unused*/) { return names("option", "torch", "rocm", "newest"); }
 
 // The answer of `visible`.
 struct VisibleDevices {

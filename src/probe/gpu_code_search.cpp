@@ -52,7 +52,7 @@ class Search {
     std::stable_partition(names->begin(), names->end(),
                           [&](const std::string& name) { return !files_.read_link(join_path(folder, name)); });
     for (const auto& name : *names) {
-      if (auto added = add(join_path(folder, name), Origin::found); !added) return added;
+      if (const auto added = add(join_path(folder, name), Origin::found); !added) code_.errors.push_back(added.error());
     }
     return {};
   }

@@ -56,6 +56,10 @@ Result<Located> locate_named(const Variables& variables, const std::string& name
     for (const auto& name : live.names_in(join_path(path, "lib"))) {
       if (name.starts_with("python3.")) return found;
     }
+  } else if (file_name(named) == named) {
+    for (const auto& program : {named, named + ".exe"}) {
+      if (auto found = on_path(live, variables, program)) return found;
+    }
   }
   return fail(sprint("`{}` is neither a Python interpreter nor an environment's folder", printable(named)));
 }

@@ -41,23 +41,35 @@ std::optional<std::string> aotriton_version(const PackageFolder& package) {
   return std::nullopt;
 }
 
-// The library is asked first, as archives may be left over from another torch.
-Result<std::vector<std::string>> installed_targets(const PackageFolder& package, Reach reach) {
-  const auto library = first_existing(package.files, package.path, {"lib/libtorch_hip.so", "lib/torch_hip.dll"});
-  auto targets =
-      library_targets(package.files, library.value_or(join_path(package.path, "lib/libtorch_hip.so")), reach);
-  const auto archives = join_path(package.path, ".kpack");
-  if ((targets ? targets->empty() : !library) && package.files.is_folder(archives)) {
-    return kernel_folder_targets(package.files, archives);
+std::vector<std::string> device_package_targets(const PythonEnvironment& python) {
+  constexpr std::string_view stem = "amd-torch-device-";
+  std::vector<std::string> targets;
+  for (const auto& distribution : python.distributions) {
+    const auto target = distribution.name.starts_with(stem) ? distribution.name.substr(stem.size()) : "";
+    if (GfxVersion::from_target(target)) targets.push_back(target);
   }
+  sort_unique(targets);
   return targets;
 }
 
-void read_targets(TorchBuild& torch, const PackageFolder& package, Reach reach) {
-  const auto read = [&](Reach how_far) {
-    auto targets = installed_targets(package, how_far);
-    if (!targets) torch.targets_error = targets.error().message;
-    return targets ? std::optional(std::move(*targets)) : std::nullopt;
+std::string hip_library_of(const PackageFolder& package) {
+  return first_existing(package.files, package.path, {"lib/libtorch_hip.so", "lib/torch_hip.dll"})
+      .value_or(join_path(package.path, "lib/libtorch_hip.so"));
+}
+
+// The library is asked first, as archives and device packages may be left over from another torch.
+void read_targets(TorchBuild& torch, const PackageFolder& package, const PythonEnvironment& python, Reach reach) {
+  const auto library = hip_library_of(package);
+  const auto archives = join_path(package.path, ".kpack");
+  const auto read = [&](Reach how_far) -> std::optional<std::vector<std::string>> {
+    auto targets = library_targets(package.files, library, how_far);
+    if (targets && !targets->empty()) return std::move(*targets);
+    if (!targets && (package.files.exists(library) || !package.files.is_folder(archives)))
+      torch.targets_error = targets.error().message;
+    if (package.files.is_folder(archives)) return kernel_folder_targets(package.files, archives);
+    if (targets) return std::move(*targets);
+    auto named = device_package_targets(python);
+    return named.empty() ? std::nullopt : std::optional(std::move(named));
   };
   torch.targets = read(Reach::first_bundle);
   if (reach == Reach::everything) torch.all_targets = read(reach);
@@ -128,7 +140,9 @@ void read_runtime(FoundTorch& found, const Files& files, const Variables& variab
   torch.runtime_version = runtime_version(torch, rocm);
   const auto rocblas = find_rocblas(files, variables, package, rocm);
   if (rocblas.paths.empty()) return;
-  torch.rocblas_targets = targets_that_matter_in(rocblas, torch);
+  // With no file that names a target, rocBLAS keeps its kernels in some other way.
+  if (auto targets = targets_that_matter_in(rocblas, torch); !targets.empty())
+    torch.rocblas_targets = std::move(targets);
   if (reach == Reach::everything) torch.all_rocblas_targets = every_target_in(rocblas);
 }
 
@@ -148,8 +162,12 @@ std::optional<FoundTorch> probe_torch(const Files& files, const Variables& varia
   if (torch.backend != Backend::rocm) return found;
   torch.rocm_version = stated_rocm_version(torch, source);
   torch.aotriton_version = aotriton_version(*package);
-  read_targets(torch, *package, reach);
+  read_targets(torch, *package, python.environment, reach);
   read_runtime(found, files, variables, python, *package, reach);
+  // A library that is damaged may hold anything. With none at all, rocBLAS's files are the best witness.
+  const auto library = package->files.status(hip_library_of(*package));
+  if (!torch.all_targets && torch.rocblas_targets && (!library || library->size == 0))
+    torch.all_targets = torch.all_rocblas_targets;
   return found;
 }
 

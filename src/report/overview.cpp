@@ -14,6 +14,7 @@ Json to_json(const Overview& overview) {
                                                          : Json()},
                        {"state", overview.state},
                        {"verdict", overview.verdict},
+                       {"warnings", overview.warnings},
                        {"next", overview.next_command}});
 }
 
@@ -36,6 +37,7 @@ std::string to_text(const Overview& overview, const Style& style) {
   if (torch != nullptr)
     text += "\n" + style.item("", overview.state == State::ready ? style.good(overview.verdict + ".")
                                                                  : overview.verdict + ".");
+  for (const auto& warning : overview.warnings) text += style.item(style.caution("warning: "), warning);
   return text + sprint("\n{}:\n  {}\n", overview.next_step, style.command(overview.next_command));
 }
 

@@ -65,8 +65,8 @@ void add_identity(Json& entry, const VisibleDevices& answer, const RuntimeDevice
 }
 
 std::string runtime_line(const VisibleDevices& answer) {
-  const auto origin =
-      names("", ", which the installed torch loads", ", assumed as the newest known; `--runtime` names another");
+  const auto origin = names("", ", which the installed torch loads", ", the one in effect",
+                            ", assumed as the newest known; `--runtime` names another");
   return sprint("Runtime: ROCm {}{}", answer.runtime_version, origin[static_cast<std::size_t>(answer.runtime_source)]);
 }
 

@@ -1,5 +1,7 @@
 """env, run and the overview go by the files of the torch that is installed."""
 
+import shutil
+
 import pytest
 
 OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
@@ -43,3 +45,18 @@ def test_the_overview_says_what_torch_will_use(gpuready, make_machine, make_env)
     screen = gpuready(*where).stdout
     assert "torch will use AMD Radeon RX 7900 XTX, once HIP_VISIBLE_DEVICES is set." in screen
     assert screen.count("gpuready ") == 1
+
+
+def test_without_a_readable_library_the_device_packages_decide(gpuready, make_machine, make_env):
+    environment = make_env(targets=["gfx1031"], rocblas=[], layout="therock", rocm="10.0.0")
+    shutil.rmtree(environment.torch / ".kpack")
+    (environment.torch / "lib/libtorch_hip.so").unlink()
+    where = ("--sysroot", make_machine("gfx1100", "gfx1031"), "--python", environment)
+    assert gpuready.json("env", *where)["set"]["HIP_VISIBLE_DEVICES"] == "1"
+
+
+def test_the_overview_shows_a_harmful_value_and_how_to_mend_it(gpuready, make_machine, make_env):
+    where = ("--sysroot", make_machine("gfx1100"), "--python", make_env(targets=["gfx1100", "gfx1102"]))
+    screen = gpuready(*where, env={OVERRIDE: "11.0.2"}).stdout
+    assert "is stale" in screen
+    assert "gpuready run --repair" in screen

@@ -141,7 +141,8 @@ def test_a_damaged_file_is_named_wherever_it_is(gpuready, tmp_path, fault):
     write(tmp_path, {"a.whl": wheel(files)})
     for path in write(tmp_path / "lib", files), tmp_path / "lib/bad.so", tmp_path / "a.whl":
         outcome = gpuready("targets", path)
-        assert (outcome.status, outcome.stdout) == (2, "")
+        assert outcome.status == 2
+        assert ("lib/a.so" in outcome.stdout) if path.is_dir() else (outcome.stdout == "")
         assert "/bad.so`: " in outcome.stderr and cause in outcome.stderr
 
 

@@ -9,7 +9,12 @@ namespace {
 class Targets final : public Command {
   std::vector<Option> options() override { return {{"PATH", "", "A library, a folder or a wheel", &paths_}}; }
 
-  int run(const Context& context) override { return print_answer(context, find_targets(paths_)); }
+  int run(const Context& context) override {
+    const auto code = find_targets(paths_);
+    int status = print_answer(context, code);
+    for (const auto& error : code.value_or(GpuCode()).errors) status = print_error(error);
+    return status;
+  }
 
   std::vector<std::string> paths_;
 };
