@@ -26,6 +26,8 @@ std::int64_t unix_time();
 std::string host_name();
 // As `uname -m` gives it.
 std::string processor_name();
+// The full path of the running program.
+Result<std::string> own_program();
 
 enum class Stream { input, output, error };
 bool is_terminal(Stream stream);

@@ -1,6 +1,7 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
@@ -12,6 +13,7 @@
 
 #ifdef __APPLE__
 #include <crt_externs.h>
+#include <libproc.h>
 #define environ (*_NSGetEnviron())
 #endif
 
@@ -51,6 +53,17 @@ std::int64_t unix_time() { return std::time(nullptr); }
 std::string host_name() { return system_names().nodename; }
 std::string processor_name() { return system_names().machine; }
 bool is_terminal(Stream stream) { return ::isatty(static_cast<int>(stream)) != 0; }
+
+Result<std::string> own_program() {
+  std::array<char, 4096> path{};
+#ifdef __APPLE__
+  const auto length = ::proc_pidpath(::getpid(), path.data(), path.size());
+#else
+  const auto length = ::readlink("/proc/self/exe", path.data(), path.size());
+#endif
+  if (length <= 0) return fail(sprint("cannot tell where this program is: {}", std::strerror(errno)));
+  return std::string(path.data(), static_cast<std::size_t>(length));
+}
 
 tl::expected<int, StartFailure> become(const std::vector<std::string>& command) {
   auto words = command;

@@ -14,4 +14,6 @@ Result<std::string> read_input(const std::string& path, std::size_t limit);
 // Replaces the file whole or not at all, keeping its permissions and any link to it.
 Result<void> write_atomically(const std::string& path, std::string_view content);
 
+Result<void> remove_file(const std::string& path);
+
 }  // namespace gpuready

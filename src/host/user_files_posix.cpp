@@ -76,4 +76,9 @@ Result<void> write_atomically(const std::string& path, std::string_view content)
   return failure;
 }
 
+Result<void> remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0) return cannot("remove", path);
+  return {};
+}
+
 }  // namespace gpuready

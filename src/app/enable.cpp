@@ -1,0 +1,42 @@
+#include "app/enable.h"
+
+#include "act/start_hook.h"
+#include "app/environment.h"
+#include "host/process.h"
+#include "probe/python_layout.h"
+#include "probe/system.h"
+
+namespace gpuready {
+namespace {
+
+// Always on the live machine, as that is where it will start, and with only the site folders that are its own.
+Result<PythonEnvironment> environment_to_change(const Session& session) {
+  if (session.sources().replay)
+    return fail("`--replay` cannot go with `enable` or `disable`: they change this machine");
+  const Files live;
+  const auto location = locate_python(live, probe_variables(), session.sources().python);
+  if (!location) return fail(location.error());
+  if (!*location) return fail("no Python environment was found", "name one with --python");
+  auto python = read_python(live, Variables{}, **location).environment;
+  const auto inside = python.prefix.ends_with('/') ? python.prefix : python.prefix + '/';
+  std::erase_if(python.sites, [&inside](const std::string& site) { return !site.starts_with(inside); });
+  return python;
+}
+
+}  // namespace
+
+Result<StartHook> enable_at_start(const Session& session) {
+  const auto python = environment_to_change(session);
+  if (!python) return fail(python.error());
+  return own_program().and_then([&python](const std::string& program) { return write_start_hook(*python, program); });
+}
+
+Result<StartHook> disable_at_start(const Session& session) {
+  return environment_to_change(session).and_then(remove_start_hook);
+}
+
+Result<std::string> variables_at_start(const Session& session) {
+  return find_environment(session, /*repair=*/false).map(message_for_start_hook);
+}
+
+}  // namespace gpuready

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+
+#include "app/session.h"
+#include "model/start_hook.h"
+
+namespace gpuready {
+
+Result<StartHook> enable_at_start(const Session& session);
+Result<StartHook> disable_at_start(const Session& session);
+
+// The answer that an enabled Python asks for as it starts.
+Result<std::string> variables_at_start(const Session& session);
+
+}  // namespace gpuready

@@ -1,0 +1,44 @@
+#include "app/enable.h"
+
+#include "cli/output.h"
+#include "report/start_hook.h"
+
+namespace gpuready {
+namespace {
+
+class Enable final : public Command {
+  std::vector<Option> options() override {
+    return {{"--print", "", "Change nothing; print the variables in the form that the .pth file reads", &print_}};
+  }
+
+  int run(const Context& context) override {
+    if (!print_) return print_answer(context, enable_at_start(context.session));
+    if (context.json) return print_error({"`--print` cannot go with `--json`", "use `gpuready env --json`"});
+    const auto variables = variables_at_start(context.session);
+    if (!variables) return print_error(variables.error());
+    print(*variables);
+    return exit_done;
+  }
+
+  bool print_ = false;
+};
+
+class Disable final : public Command {
+  int run(const Context& context) override { return print_answer(context, disable_at_start(context.session)); }
+};
+
+}  // namespace
+
+extern const CommandEntry enable_command{.name = "enable",
+                                         .summary = "Apply `env` at every start of a Python environment",
+                                         .examples =
+                                             "gpuready enable\n"
+                                             "gpuready enable --python ComfyUI/venv",
+                                         .make = make_command<Enable>};
+
+extern const CommandEntry disable_command{.name = "disable",
+                                          .summary = "Undo `enable`",
+                                          .examples = "gpuready disable --python ComfyUI/venv",
+                                          .make = make_command<Disable>};
+
+}  // namespace gpuready

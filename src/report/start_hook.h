@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/start_hook.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const StartHook& hook);
+std::string to_text(const StartHook& hook, const Style& style);
+
+}  // namespace gpuready
