@@ -7,6 +7,7 @@ set(GPUREADY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Layers.cmake)
 gpuready_require(cli11 fmt json toml expected zstd zlib)
 
@@ -20,6 +21,7 @@ target_compile_definitions(gpuready_foundation PRIVATE TOML_ENABLE_FORMATTERS=0)
 include(cmake/Catalog.cmake)
 gpuready_compile_catalog(catalog_tables)
 
+gpuready_embed(src/act/start_hook.py)
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
 target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::zstd dep::zlib)
@@ -30,10 +32,10 @@ gpuready_sources(cli_sources cli)
 add_executable(gpuready ${cli_sources})
 target_link_libraries(gpuready PRIVATE gpuready_core dep::cli11)
 gpuready_link_for_fast_start(gpuready)
-install(TARGETS gpuready)
 
 include(cmake/Library.cmake)
 include(cmake/Python.cmake)
+include(cmake/Install.cmake)
 
 if(GPUREADY_TESTS)
   enable_testing()
