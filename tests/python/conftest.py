@@ -12,7 +12,7 @@ PACKAGE = support.PROGRAM.parent / "python"
 
 @pytest.fixture
 def in_python(gpuready):
-    """Runs code in a new interpreter that can import the built package, and gives (what it left in `result`, stderr)."""
+    """Runs code in a new interpreter that can import the built package. Gives its `result` and its stderr."""
 
     def run(code, machine=None, path=(), **variables):
         script = f"{textwrap.dedent(code)}\nimport json\nprint(json.dumps(result))"

@@ -6,13 +6,13 @@ OVERRIDE = "HSA_OVERRIDE_GFX_VERSION"
 def test_importing_changes_nothing_and_activating_loads_nothing_heavy(in_python, make_machine, make_env):
     code = """
         import os
-        before = dict(os.environ)
+        before, loaded = dict(os.environ), set(sys.modules)
         import gpuready
         unchanged = dict(os.environ) == before
         changes = gpuready.activate()
-        result = [unchanged, bool(changes), sorted({"torch", "json", "logging", "typing"} & (set(sys.modules) - loaded))]
+        heavy = {"torch", "json", "logging", "typing"} & (set(sys.modules) - loaded)
+        result = [unchanged, bool(changes), sorted(heavy)]
     """
-    code = code.replace("import os", "import os; loaded = set(sys.modules)")
     assert in_python(code, make_machine("gfx1031"), [make_env().site]) == ([True, True, []], "")
 
 
