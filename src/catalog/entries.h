@@ -43,6 +43,7 @@ struct Chip {
   bool datacenter = false;
   bool bf16 = false;
   bool fp16 = false;
+  std::string_view fp16_fault;  // why float16 is to be avoided all the same
   std::string_view generic;
   Names products;
   Provenance provenance;
@@ -56,6 +57,7 @@ struct Chip {
     visit("datacenter", datacenter);
     visit("bf16", bf16);
     visit("fp16", fp16);
+    visit("fp16_fault", fp16_fault);
     visit("generic", generic, Rule::word);
     visit("products", products);
     visit.inline_fields(provenance);
@@ -184,6 +186,7 @@ struct Build {
   Names unconfirmed;  // may be there
   std::string_view torch_below;
   std::string_view driver;  // advised in place of the channel's
+  bool compiles = false;    // torch.compile is known to work, which matters for ROCm on Windows
   std::string_view note;
   Provenance provenance;
 
@@ -197,6 +200,7 @@ struct Build {
     visit("unconfirmed", unconfirmed, Rule::word);
     visit("torch_below", torch_below, Rule::version);
     visit("driver", driver, Rule::version);
+    visit("compiles", compiles);
     visit("note", note);
     visit.inline_fields(provenance);
   }

@@ -1,0 +1,41 @@
+"""pytorch-rocm-gtt, which makes torch put every tensor in host memory."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import importlib.util
+import logging
+import sys
+
+from . import _core
+
+logger = logging.getLogger("gpuready")
+
+
+@functools.cache
+def apply_gtt(required: bool = False) -> bool:
+    """Patches torch's allocator, once, and tells whether it is patched. It imports torch, so activate first.
+
+    If it is `required`, a missing package or an unsuitable machine gets a warning; otherwise only a failure does.
+    """
+    complain = logger.warning if required else logger.debug
+    advice = _core.ask("torch")["gtt"]
+    if not advice["applies"]:
+        complain("tensors stay where torch puts them: %s", advice["reason"])
+        return False
+    if "pytorch_rocm_gtt" not in sys.modules and importlib.util.find_spec("pytorch_rocm_gtt") is None:
+        complain("tensors stay in GPU memory: `pip install pytorch-rocm-gtt` moves them to host memory")
+        return False
+    return _patch(advice["helps"], advice["reason"])
+
+
+@functools.cache
+def _patch(helps: bool, reason: str) -> bool:
+    try:
+        importlib.import_module("pytorch_rocm_gtt").patch()
+    except Exception as error:
+        logger.warning("pytorch-rocm-gtt failed, so tensors stay in GPU memory: %s", error)
+        return False
+    logger.log(logging.INFO if helps else logging.WARNING, "every tensor goes to host memory; %s", reason)
+    return True

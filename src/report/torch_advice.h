@@ -1,0 +1,10 @@
+#pragma once
+
+#include "model/torch_advice.h"
+#include "report/json.h"
+
+namespace gpuready {
+
+Json to_json(const TorchAdvice& advice);
+
+}  // namespace gpuready
