@@ -17,6 +17,12 @@ if TYPE_CHECKING:
     from ._answers import gpus as gpus
     from ._answers import inspect as inspect
     from ._answers import plan as plan
+    from ._backend import backend as backend
+    from ._backend import device as device
+    from ._backend import dtype as dtype
+    from ._compile import CompilePolicy as CompilePolicy
+    from ._compile import compile as compile
+    from ._compile import compile_policy as compile_policy
     from ._core import Error as Error
 
     __version__: str
@@ -24,6 +30,8 @@ if TYPE_CHECKING:
 _MODULES = {
     "_activate": ["activate"],
     "_answers": ["Gpu", "Inspection", "Plan", "gpus", "inspect", "plan"],
+    "_backend": ["backend", "device", "dtype"],
+    "_compile": ["CompilePolicy", "compile", "compile_policy"],
     "_core": ["Error", "__version__"],
 }
 __all__ = [name for names in _MODULES.values() for name in names if not name.startswith("_")]

@@ -46,4 +46,8 @@ def activate(repair: bool = False) -> "dict[str, str]":
             os.environ.pop(name, None)
         else:
             os.environ[name] = value
+    if os.environ.get("GPUREADY_GTT") == "1":
+        from ._gtt import apply_gtt
+
+        apply_gtt(required=True)
     return {name: value for name, value in changes.items() if value is not None}

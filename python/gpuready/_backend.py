@@ -6,12 +6,11 @@ import functools
 import importlib
 import logging
 import os
-import sys
 import threading
 from typing import Any, NamedTuple
 
 from . import _core
-from ._activate import activate
+from ._activate import activate, runtime_has_started
 
 logger = logging.getLogger("gpuready")
 _choosing = threading.RLock()
@@ -74,8 +73,8 @@ def _choice() -> _Choice:
 
 @functools.cache
 def _choose() -> _Choice:
-    if not _has_started(sys.modules.get("torch")):
-        activate()
+    if not runtime_has_started():
+        _activate_without_telling(_core.ask("torch")["device"]["cause"])
     answer = _core.ask("torch")
     advice = answer["device"]
     try:
@@ -93,9 +92,17 @@ def _choose() -> _Choice:
     return _Choice(name, advice["index"] if name == "rocm" else 0)
 
 
-def _has_started(torch: Any) -> bool:
-    is_initialized = getattr(getattr(torch, "cuda", None), "is_initialized", None)
-    return is_initialized is not None and bool(is_initialized())
+def _activate_without_telling(cause: str) -> None:
+    """The warning about the CPU names the cause, and one is enough."""
+
+    def is_about_something_else(record: logging.LogRecord) -> bool:
+        return cause not in record.getMessage()
+
+    logger.addFilter(is_about_something_else)
+    try:
+        activate()
+    finally:
+        logger.removeFilter(is_about_something_else)
 
 
 def _first_usable(torch: Any, lacks_kernels: bool) -> str:

@@ -7,22 +7,22 @@ import importlib
 import importlib.util
 import logging
 import sys
+from collections.abc import Callable
 
 from . import _core
 
 logger = logging.getLogger("gpuready")
 
 
-@functools.cache
 def apply_gtt(required: bool = False) -> bool:
     """Patches torch's allocator, once, and tells whether it is patched. It imports torch, so activate first.
 
     If it is `required`, a missing package or an unsuitable machine gets a warning; otherwise only a failure does.
     """
-    complain = logger.warning if required else logger.debug
+    complain: Callable[[str], None] = _core.warn_once if required else logger.debug
     advice = _core.ask("torch")["gtt"]
     if not advice["applies"]:
-        complain("tensors stay where torch puts them: %s", advice["reason"])
+        complain("tensors stay where torch puts them: " + advice["reason"])
         return False
     if "pytorch_rocm_gtt" not in sys.modules and importlib.util.find_spec("pytorch_rocm_gtt") is None:
         complain("tensors stay in GPU memory: `pip install pytorch-rocm-gtt` moves them to host memory")

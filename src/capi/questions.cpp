@@ -7,6 +7,7 @@
 #include "app/list.h"
 #include "app/plan.h"
 #include "app/targets.h"
+#include "app/torch_advice.h"
 #include "app/visible.h"
 #include "base/format.h"
 #include "base/lists.h"
@@ -16,6 +17,7 @@
 #include "report/plan.h"
 #include "report/readiness.h"
 #include "report/targets.h"
+#include "report/torch_advice.h"
 #include "report/visible.h"
 
 namespace gpuready {
@@ -55,6 +57,11 @@ Answer ask_plan(const Session& session, Options& options) {
   return answer;
 }
 
+Answer ask_torch(const Session& session, Options& options) {
+  return answer_with(advise_torch(
+      session, {.backend = options.take("backend"), .index = options.take("index"), .target = options.take("target")}));
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -64,6 +71,7 @@ constexpr auto questions = std::to_array<Question>({
     {"list", [](const Session& session, Options&) { return answer_with(list_gpus(session)); }},
     {"plan", ask_plan},
     {"env", ask_env},
+    {"torch", ask_torch},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
     {"targets", [](const Session&, Options& options) { return answer_with(find_targets(options.take_all("path"))); }},

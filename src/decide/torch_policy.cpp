@@ -40,7 +40,8 @@ DtypeChoice choose_dtype(const Catalog& catalog, Backend backend, const std::opt
   if (!target) return {Dtype::float32, "the chip is not known"};
   const auto* chip = catalog.find_chip(*target);
   if (chip == nullptr) {
-    return {Dtype::float16, sprint("{} is newer than the catalog, which cannot vouch for bfloat16", printable(*target))};
+    return {Dtype::float16,
+            sprint("{} is newer than the catalog, which cannot vouch for bfloat16", printable(*target))};
   }
   if (chip->bf16) return {Dtype::bfloat16, sprint("{} has bfloat16 in hardware", *target)};
   if (!chip->fp16) return {Dtype::float32, sprint("{} has no fast 16-bit arithmetic", *target)};
@@ -76,7 +77,8 @@ GttAdvice advise_gtt(const Machine& machine, std::span<const Gpu> gpus) {
   if (gpu.vram_total_bytes && gpu.shared_total_bytes && *gpu.vram_total_bytes >= *gpu.shared_total_bytes) {
     return advice(false, "has a carve-out at least as large as its shared memory");
   }
-  return advice(true, "is held to its carve-out by kernels before 6.10, and pytorch-rocm-gtt lets it use system memory");
+  return advice(true,
+                "is held to its carve-out by kernels before 6.10, and pytorch-rocm-gtt lets it use system memory");
 }
 
 }  // namespace gpuready
