@@ -37,6 +37,7 @@ class Workshop:
             UV_PYTHON_DOWNLOADS="never",
             PIP_CACHE_DIR=str(folder / "pip"),
         )
+        self.variables.setdefault("CXX", "c++")  # CMake's own choice, so that what scripts/build compiled counts too.
         self._copy_source()
         # uv does not read pip's settings.
         settings = self.run(sys.executable, "-m", "pip", "config", "list").splitlines()
