@@ -51,6 +51,22 @@ GPUREADY_API const char* gpuready_variable_name(const gpuready_answer* answer, s
 GPUREADY_API const char* gpuready_variable_value(const gpuready_answer* answer, size_t index);
 GPUREADY_API const char* gpuready_variable_reason(const gpuready_answer* answer, size_t index);
 
+/* A meter gives one device's free memory, counting every process. */
+typedef struct gpuready_meter gpuready_meter;
+typedef struct gpuready_memory {
+  uint64_t free_bytes;
+  uint64_t total_bytes;
+} gpuready_memory;
+
+/* Opens a meter on the GPU or partition that torch calls `device` under the variables that are set now. Options of the
+ * form "variable=NAME=value" stand for those variables. Pass the answer to gpuready_free: its JSON has `pci_address`
+ * and `partition`, or else its error says why *meter is NULL. */
+GPUREADY_API gpuready_answer* gpuready_meter_open(int device, const char* const* options, gpuready_meter** meter);
+/* Asks the driver afresh, and gives GPUREADY_OK or GPUREADY_ERROR. Threads may share a meter, and it survives fork. */
+GPUREADY_API int gpuready_meter_read(const gpuready_meter* meter, gpuready_memory* memory);
+/* No other thread may be reading it. Accepts NULL. */
+GPUREADY_API void gpuready_meter_close(gpuready_meter* meter);
+
 #ifdef __cplusplus
 }
 #endif

@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from ._compile import compile as compile
     from ._compile import compile_policy as compile_policy
     from ._core import Error as Error
+    from ._memory import GpuMemory as GpuMemory
+    from ._memory import mem_get_info as mem_get_info
+    from ._memory import memory as memory
+    from ._memory import memory_budget as memory_budget
 
     __version__: str
 
@@ -33,6 +37,7 @@ _MODULES = {
     "_backend": ["backend", "device", "dtype"],
     "_compile": ["CompilePolicy", "compile", "compile_policy"],
     "_core": ["Error", "__version__"],
+    "_memory": ["GpuMemory", "mem_get_info", "memory", "memory_budget"],
 }
 __all__ = [name for names in _MODULES.values() for name in names if not name.startswith("_")]
 

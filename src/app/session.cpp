@@ -5,6 +5,7 @@
 #include "formats/capture.h"
 #include "host/process.h"
 #include "host/user_files.h"
+#include "probe/amdgpu_memory.h"
 #include "probe/hardware.h"
 #include "probe/software.h"
 #include "probe/system.h"
@@ -70,8 +71,11 @@ Result<Session> Session::open(Sources sources) {
 
 Result<Machine> Session::observe(Scope scope) const {
   if (replayed_) return *replayed_;
-  Machine machine{.hardware = probe_hardware(files_, scope == Scope::everything ? Detail::full : Detail::essential)};
-  if (scope == Scope::hardware) return machine;
+  const bool with_use = scope == Scope::memory || scope == Scope::everything;
+  const auto detail = with_use || scope == Scope::pools ? Detail::full : Detail::essential;
+  Machine machine{.hardware = probe_hardware(files_, detail)};
+  if (with_use) machine.memory = probe_memory_use(files_, machine.hardware);
+  if (scope < Scope::software) return machine;
 
   machine.system = probe_system(files_);
   machine.variables = probe_variables();

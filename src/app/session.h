@@ -25,7 +25,8 @@ struct Sources {
 
 // How much of the machine to read. Each includes those before it. `software` is the quick look that every start of a
 // program pays for; `installs` walks all of torch's GPU code and finds every ROCm.
-enum class Scope { hardware, software, installs, everything };
+// Two stand aside: `pools` adds the sizes of the GPUs' memory banks to `hardware`, and `memory` adds who uses them.
+enum class Scope { hardware, pools, memory, software, installs, everything };
 
 // The catalog, and the machine that a command is about: live, under a sysroot or in a capture.
 class Session {

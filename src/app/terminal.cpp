@@ -9,6 +9,8 @@ Style style_for(Stream stream) {
   return {.terminal = terminal, .colour = terminal && !get_variable("NO_COLOR") && get_variable("TERM") != "dumb"};
 }
 
+bool can_redraw(Stream stream) { return is_terminal(stream) && get_variable("TERM") != "dumb"; }
+
 Shell user_shell() {
   const auto shell = get_variable("SHELL");
   if (!shell) return path_list_separator == ';' ? Shell::powershell : Shell::bash;

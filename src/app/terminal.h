@@ -2,12 +2,14 @@
 
 #include "base/shell.h"
 #include "host/process.h"
+#include "host/watch.h"
 #include "report/style.h"
 
 // What the command line needs to know of where its output goes.
 namespace gpuready {
 
 Style style_for(Stream stream);
+bool can_redraw(Stream stream);
 Shell user_shell();
 
 }  // namespace gpuready

@@ -40,6 +40,10 @@ VisibleDevices predict(const Catalog& catalog, const Machine& machine, const Run
 
 }  // namespace
 
+VisibleDevices predict_devices(const Catalog& catalog, const Machine& machine) {
+  return predict(catalog, machine, choose_runtime(catalog, machine, std::nullopt));
+}
+
 Result<VisibleDevices> find_visible_devices(const Session& session, const std::optional<std::string>& runtime_version) {
   const auto asked = runtime_version ? Version::parse(*runtime_version) : std::nullopt;
   if (runtime_version && !asked) {

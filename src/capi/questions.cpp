@@ -5,6 +5,7 @@
 #include "app/environment.h"
 #include "app/inspect.h"
 #include "app/list.h"
+#include "app/memory.h"
 #include "app/plan.h"
 #include "app/targets.h"
 #include "app/torch_advice.h"
@@ -14,6 +15,7 @@
 #include "report/environment.h"
 #include "report/gpus.h"
 #include "report/inspection.h"
+#include "report/memory.h"
 #include "report/plan.h"
 #include "report/readiness.h"
 #include "report/targets.h"
@@ -74,6 +76,7 @@ constexpr auto questions = std::to_array<Question>({
     {"torch", ask_torch},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
+    {"memory", [](const Session& session, Options&) { return answer_with(report_memory(session)); }},
     {"targets", [](const Session&, Options& options) { return answer_with(find_targets(options.take_all("path"))); }},
     {"visible", [](const Session& session,
                    Options& options) { return answer_with(find_visible_devices(session, options.take("runtime"))); }},

@@ -15,12 +15,13 @@ extern const CommandEntry disable_command;
 extern const CommandEntry visible_command;
 extern const CommandEntry targets_command;
 extern const CommandEntry inspect_command;
+extern const CommandEntry memory_command;
 extern const CommandEntry capture_command;
 
 std::span<const CommandEntry* const> all_commands() {
   static constexpr std::array commands = {
-      &overview_command, &list_command,    &plan_command,    &env_command,     &run_command,     &enable_command,
-      &disable_command,  &visible_command, &targets_command, &inspect_command, &capture_command,
+      &overview_command, &list_command,    &plan_command,    &env_command,     &run_command,    &enable_command,
+      &disable_command,  &visible_command, &targets_command, &inspect_command, &memory_command, &capture_command,
   };
   return commands;
 }

@@ -170,9 +170,16 @@ void replace_serial_numbers(Machine& machine) {
   }
 }
 
+// A process can be named after anything: a script, a project, a customer.
+void remove_process_names(Machine& machine) {
+  if (!machine.memory) return;
+  for (auto& process : machine.memory->processes) process.name.reset();
+}
+
 }  // namespace
 
 Machine without_private_names(Machine machine, const PrivateNames& private_names) {
+  remove_process_names(machine);
   NameReplacer replacer;
   for (const auto& user : private_names.users) replacer.add(user, "user");
   for (const auto& host : private_names.hosts) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,14 @@ struct FileStatus {
   bool executable = false;
 };
 
+// A kernel attribute that stays open, so that a fresh value costs one system call. Threads and forks may share it.
+class OpenAttribute {
+ public:
+  virtual ~OpenAttribute() = default;
+  // The trimmed text, in `buffer`; empty if it cannot be read.
+  virtual std::string_view read(std::span<char> buffer) const = 0;
+};
+
 // Read-only access to this machine's files, or to those under a folder that stands for `/`. Under such a root,
 // absolute links and `..` stay inside it. No call blocks, even on a pipe.
 class Files {
@@ -31,6 +40,7 @@ class Files {
 
   // A kernel attribute: at most one page, in one read, trimmed.
   FileResult<std::string> read_attribute(const std::string& path) const;
+  FileResult<std::unique_ptr<OpenAttribute>> keep_open(const std::string& path) const;
   FileResult<std::string> read(const std::string& path, std::size_t limit = 1 << 20) const;
   FileResult<std::unique_ptr<ByteSource>> open(const std::string& path) const;
   // The names in a folder, sorted.

@@ -75,6 +75,20 @@ class FileSource final : public ByteSource {
   std::uint64_t size_;
 };
 
+class AttributeFile final : public OpenAttribute {
+ public:
+  explicit AttributeFile(Descriptor file) : file_(std::move(file)) {}
+
+  // sysfs works the value out again on each read from offset 0.
+  std::string_view read(std::span<char> buffer) const override {
+    const auto length = ::pread(file_.get(), buffer.data(), buffer.size(), 0);
+    return trim({buffer.data(), length > 0 ? static_cast<std::size_t>(length) : 0});
+  }
+
+ private:
+  Descriptor file_;
+};
+
 #ifdef O_PATH
 constexpr int for_looking = O_PATH;
 #else
@@ -141,6 +155,12 @@ FileResult<std::string> Files::read_attribute(const std::string& path) const {
     const auto length = ::read(file.get(), buffer.data(), buffer.size());
     if (length < 0) return last_failure();
     return std::string(trim({buffer.data(), static_cast<std::size_t>(length)}));
+  });
+}
+
+FileResult<std::unique_ptr<OpenAttribute>> Files::keep_open(const std::string& path) const {
+  return open_descriptor(path, for_reading).map([](int number) -> std::unique_ptr<OpenAttribute> {
+    return std::make_unique<AttributeFile>(Descriptor(number));
   });
 }
 

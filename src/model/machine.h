@@ -9,6 +9,7 @@
 
 #include "base/access.h"
 #include "base/date.h"
+#include "model/memory_use.h"
 #include "model/pci.h"
 #include "model/platform.h"
 #include "model/software.h"
@@ -123,8 +124,9 @@ struct Machine {
   Hardware hardware;
   // Only those that bear on GPUs, Python or ROCm.
   Variables variables;
-  // Unknown unless it was looked for.
+  // Each is unknown unless it was looked for.
   std::optional<Software> software;
+  std::optional<MemoryUse> memory;
   // Small kernel files as they were read, by path. Nothing decides by them: they are for mending a probe.
   std::map<std::string, std::string, std::less<>> files;
 
@@ -136,6 +138,7 @@ struct Machine {
     visit("hardware", hardware);
     visit("variables", variables);
     visit("software", software);
+    visit("memory", memory);
     visit("files", files);
   }
 };

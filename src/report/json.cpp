@@ -40,11 +40,11 @@ void Json::add(Members members) {
 
 void Json::push(const Json& value) { value_->json.push_back(std::move(value.value_->json)); }
 
-std::string Json::document() && {
+std::string Json::answer_text(int indent) {
   auto answer = object({{"schema", 1}});
   for (auto& [key, value] : value_->json.get_ref<nlohmann::ordered_json::object_t&>())
     answer.value_->json[key] = std::move(value);
-  return answer.value_->json.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
+  return answer.value_->json.dump(indent, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + "\n";
 }
 
 }  // namespace gpuready

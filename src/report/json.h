@@ -56,9 +56,13 @@ class Json {
   void push(const Json& value);
 
   // A command's whole answer: this object, with `schema` first. Bytes that are not UTF-8 are replaced.
-  std::string document() &&;
+  std::string document() && { return answer_text(2); }
+  // The same on one line.
+  std::string line() && { return answer_text(-1); }
 
  private:
+  std::string answer_text(int indent);
+
   struct Value;
   std::shared_ptr<Value> value_;
 };

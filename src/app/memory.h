@@ -1,0 +1,10 @@
+#pragma once
+
+#include "app/session.h"
+#include "model/memory.h"
+
+namespace gpuready {
+
+Result<MemoryReport> report_memory(const Session& session);
+
+}  // namespace gpuready

@@ -1,0 +1,86 @@
+#include "app/meter.h"
+
+#include "app/visible.h"
+#include "base/format.h"
+#include "base/lists.h"
+#include "decide/memory.h"
+#include "probe/amdgpu_memory.h"
+
+namespace gpuready {
+namespace {
+
+class Recorded final : public Meter {
+ public:
+  explicit Recorded(MemoryReading reading) : reading_(reading) {}
+  std::optional<MemoryReading> read() const override { return reading_; }
+
+ private:
+  MemoryReading reading_;
+};
+
+std::unique_ptr<Meter> recorded_source(const GpuMemory& memory, int partition) {
+  if (!memory.compute) return nullptr;
+  if (memory.partitions.empty()) return partition == 0 ? std::make_unique<Recorded>(*memory.compute) : nullptr;
+  const auto* part = find_first(memory.partitions, [&](const auto& each) { return each.partition == partition; });
+  if (part == nullptr || !part->free_bytes || !part->total_bytes) return nullptr;
+  return std::make_unique<Recorded>(MemoryReading{*part->free_bytes, *part->total_bytes});
+}
+
+std::unique_ptr<Meter> amdgpu_source(const Files& files, const Hardware& hardware, const Gpu& gpu,
+                                     const DevicePlace& place) {
+  const auto pool = compute_pool_of(hardware, gpu);
+  auto whole_gpu = pool ? open_amdgpu_memory(files, place.address, *pool) : nullptr;
+  if (!is_partitioned(hardware, gpu)) return place.partition == 0 ? std::move(whole_gpu) : nullptr;
+  for (const auto& node : nodes_of(hardware, gpu)) {
+    if (partition_of(node, gpu) == place.partition) return open_partition_memory(files, node, std::move(whole_gpu));
+  }
+  return nullptr;
+}
+
+// The one place that a new kind of source is added.
+std::unique_ptr<Meter> choose_source(const Session& session, const Machine& machine, const GpuMemory& memory,
+                                     const DevicePlace& place) {
+  if (session.sources().replay) return recorded_source(memory, place.partition);
+  if (memory.gpu.driver == "amdgpu") return amdgpu_source(session.files(), machine.hardware, memory.gpu, place);
+  return nullptr;
+}
+
+}  // namespace
+
+Result<DevicePlace> locate_device(const Session& session, int index, const std::optional<Variables>& variables) {
+  auto machine = session.observe(Scope::software);
+  // Without torch, the runtime is that of the ROCm in effect, which the quick look does not find.
+  if (machine && machine->torch() == nullptr) machine = session.observe(Scope::installs);
+  if (!machine) return fail(machine.error());
+  if (variables) machine->variables = *variables;
+  // The indexes of these builds count other GPUs than AMD's.
+  if (const auto* torch = machine->torch();
+      torch != nullptr && (torch->backend == Backend::cuda || torch->backend == Backend::xpu)) {
+    return fail(sprint("gpuready has no source for the memory of {} devices", name_of(torch->backend)));
+  }
+  const auto view = predict_devices(session.catalog(), *machine).view;
+  if (view.failure) return fail(sprint("there is no device {}: {}", index, *view.failure));
+  if (index < 0 || static_cast<std::size_t>(index) >= view.shown.size()) {
+    return fail(sprint("there is no device {}: the number of visible AMD GPUs is {}", index, view.shown.size()),
+                "`gpuready visible` shows them, and why any is hidden");
+  }
+  const auto& device = view.all[view.shown[static_cast<std::size_t>(index)]];
+  if (!device.pci_address) return fail(sprint("the driver does not say where device {} is", index));
+  return DevicePlace{*device.pci_address, device.partition};
+}
+
+Result<std::unique_ptr<Meter>> open_meter(const Session& session, const DevicePlace& place) {
+  const auto machine = session.observe(Scope::pools);
+  if (!machine) return fail(machine.error());
+  const auto report = account_for_memory(session.catalog(), *machine);
+  const auto* memory = find_first(report.gpus, [&](const auto& each) { return each.gpu.pci_address == place.address; });
+  if (memory == nullptr)
+    return fail(sprint("there is no GPU at {}", place.address.str()), "`gpuready list` shows them");
+  auto source = choose_source(session, *machine, *memory, place);
+  if (source && source->read()) return source;
+  return fail(sprint("no source gives the memory use of {}{} at {}",
+                     place.partition != 0 ? sprint("partition {} of ", place.partition) : "", memory->gpu.label(),
+                     place.address.str()));
+}
+
+}  // namespace gpuready

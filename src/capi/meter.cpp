@@ -1,0 +1,66 @@
+#include "app/meter.h"
+
+#include <exception>
+
+#include "capi/answer.h"
+#include "capi/options.h"
+#include "report/json.h"
+
+struct gpuready_meter {  // NOLINT(readability-identifier-naming): the C interface names it.
+  std::unique_ptr<gpuready::Meter> source;
+};
+
+namespace gpuready {
+namespace {
+
+std::optional<Variables> take_variables(Options& options) {
+  Variables variables;
+  for (const auto& text : options.take_all("variable")) variables.emplace(split_once(text, '='));
+  return variables.empty() ? std::nullopt : std::optional(std::move(variables));
+}
+
+Answer open_for(int device, Options options, std::unique_ptr<Meter>& source) {
+  const auto variables = take_variables(options);
+  const auto session = Session::open(options.take_sources());
+  if (!session) return failed_answer(session.error());
+  if (const auto checked = options.check_none_left(); !checked) return failed_answer(checked.error());
+  const auto place = locate_device(*session, device, variables);
+  if (!place) return failed_answer(place.error());
+  auto opened = open_meter(*session, *place);
+  if (!opened) return failed_answer(opened.error());
+  source = std::move(*opened);
+  return {.json = Json::object({{"pci_address", place->address}, {"partition", place->partition}}).document()};
+}
+
+}  // namespace
+}  // namespace gpuready
+
+gpuready_answer* gpuready_meter_open(int device, const char* const* options, gpuready_meter** meter) {
+  try {
+    try {
+      if (meter == nullptr) return new gpuready_answer(gpuready::failed_answer({"`meter` is NULL"}));
+      *meter = nullptr;
+      auto opened = std::make_unique<gpuready_meter>();
+      auto* answer = new gpuready_answer(gpuready::open_for(device, gpuready::Options(options), opened->source));
+      if (opened->source) *meter = opened.release();
+      return answer;
+    } catch (const std::exception& error) {
+      return new gpuready_answer(gpuready::failed_answer({error.what()}));
+    }
+  } catch (...) {
+    return nullptr;
+  }
+}
+
+int gpuready_meter_read(const gpuready_meter* meter, gpuready_memory* memory) {
+  try {
+    const auto reading = meter != nullptr && memory != nullptr ? meter->source->read() : std::nullopt;
+    if (!reading) return GPUREADY_ERROR;
+    *memory = {reading->free_bytes, reading->total_bytes};
+    return GPUREADY_OK;
+  } catch (...) {
+    return GPUREADY_ERROR;
+  }
+}
+
+void gpuready_meter_close(gpuready_meter* meter) { delete meter; }

@@ -1,0 +1,79 @@
+#include "app/memory.h"
+
+#include <cstdio>
+#include <cstdlib>
+
+#include "base/format.h"
+#include "cli/output.h"
+#include "report/memory.h"
+
+namespace gpuready {
+namespace {
+
+using std::chrono::milliseconds;
+
+Result<milliseconds> parse_interval(const std::string& text) {
+  char* end = nullptr;
+  const double seconds = std::strtod(text.c_str(), &end);
+  if (*end == '\0' && seconds >= 0.01 && seconds <= 3600) return milliseconds(static_cast<int>(seconds * 1000));
+  return fail(sprint("`{}` is not a value of --interval", printable(text)), "it takes seconds, from 0.01 to 3600");
+}
+
+// The terminal's second screen, without cursor or line wrapping, for as long as this lives.
+class Screen {
+ public:
+  Screen() { print("\x1b[?1049h\x1b[?25l\x1b[?7l"); }
+  Screen(const Screen&) = delete;
+  Screen& operator=(const Screen&) = delete;
+  ~Screen() { print("\x1b[?7h\x1b[?25h\x1b[?1049l"); }
+};
+
+Result<void> watch(const Context& context, milliseconds interval) {
+  const auto style = style_for(Stream::output);
+  catch_stop_requests();
+  std::optional<Screen> screen;
+  if (!context.json && can_redraw(Stream::output)) screen.emplace();
+  do {
+    const auto report = report_memory(context.session);
+    if (!report) return fail(report.error());
+    if (context.json) {
+      print(to_json(*report).line());
+    } else {
+      const auto text = to_text(*report, style) + "\n";
+      print(screen ? as_screen(text + style.faint("Ctrl-C ends this."), terminal_rows()) : text);
+    }
+  } while (std::ferror(stdout) == 0 && wait_unless_stopped(interval));
+  return {};
+}
+
+class Memory final : public Command {
+  std::vector<Option> options() override {
+    return {{"--watch", "", "Keep reading until Ctrl-C; with --json, one object a line", &watch_},
+            {"--interval", "SECONDS", "The time between the readings of --watch. Default: 1", &interval_}};
+  }
+
+  int run(const Context& context) override {
+    if (!watch_ && interval_) return print_error({"`--interval` goes with `--watch`", ""});
+    if (!watch_) return print_answer(context, report_memory(context.session));
+    if (context.session.sources().replay)
+      return print_error({"`--watch` cannot go with `--replay`: a capture holds one reading", ""});
+    const auto watched =
+        parse_interval(interval_.value_or("1")).and_then([&](milliseconds time) { return watch(context, time); });
+    return watched ? exit_done : print_error(watched.error());
+  }
+
+  bool watch_ = false;
+  std::optional<std::string> interval_;
+};
+
+}  // namespace
+
+extern const CommandEntry memory_command{.name = "memory",
+                                         .summary = "Show each GPU's memory, and the processes that hold it",
+                                         .examples =
+                                             "gpuready memory\n"
+                                             "gpuready memory --watch\n"
+                                             "gpuready memory --watch --json --interval 5",
+                                         .make = make_command<Memory>};
+
+}  // namespace gpuready

@@ -1,0 +1,38 @@
+#include <poll.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "host/watch.h"
+
+namespace gpuready {
+namespace {
+
+volatile std::sig_atomic_t stop_requested = 0;
+
+void note_stop_request(int /*signal*/) { stop_requested = 1; }
+
+}  // namespace
+
+void catch_stop_requests() {
+  struct sigaction action {};
+  action.sa_handler = note_stop_request;
+  for (const int signal : {SIGINT, SIGTERM}) ::sigaction(signal, &action, nullptr);
+}
+
+bool wait_unless_stopped(std::chrono::milliseconds time) {
+  // In steps, as a signal that comes just before a wait does not end it.
+  constexpr std::chrono::milliseconds step{250};
+  for (; time.count() > 0 && stop_requested == 0; time -= step)
+    ::poll(nullptr, 0, static_cast<int>(std::min(time, step).count()));
+  return stop_requested == 0;
+}
+
+std::size_t terminal_rows() {
+  winsize size{};
+  return ::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 ? size.ws_row : 0;
+}
+
+}  // namespace gpuready

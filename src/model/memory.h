@@ -1,0 +1,75 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/enum_names.h"
+#include "model/gpu.h"
+
+namespace gpuready {
+
+// A GPU's own memory (on an APU, the firmware's carve-out), or the system memory that it may map.
+enum class Pool { vram, shared };
+constexpr auto enum_names(Pool /*unused*/) { return names("vram", "shared"); }
+
+struct MemoryReading {
+  std::uint64_t free_bytes = 0;
+  std::uint64_t total_bytes = 0;
+
+  // Drivers overcommit, so more can be used than there is.
+  static MemoryReading of(std::uint64_t used, std::uint64_t total) { return {total - std::min(used, total), total}; }
+  // A partition of `total` bytes can have no more free than its whole GPU has.
+  MemoryReading partition(std::uint64_t used, std::uint64_t total) const {
+    return {std::min(of(used, total).free_bytes, free_bytes), total};
+  }
+};
+
+// Where a GPU's tensors go.
+struct ComputePool {
+  Pool pool = Pool::vram;
+  std::uint64_t total_bytes = 0;
+};
+
+// A GPU, or one partition of it.
+struct DevicePlace {
+  PciAddress address;
+  int partition = 0;
+};
+
+struct PartitionMemory {
+  int partition = 0;
+  std::optional<std::uint64_t> total_bytes;
+  std::optional<std::uint64_t> free_bytes;
+};
+
+struct ProcessMemory {
+  std::uint32_t pid = 0;
+  std::optional<std::string> name;
+  std::uint64_t vram_bytes = 0;
+  std::uint64_t shared_bytes = 0;
+
+  std::uint64_t bytes_in(Pool pool) const { return pool == Pool::vram ? vram_bytes : shared_bytes; }
+};
+
+struct GpuMemory {
+  Gpu gpu;
+  std::optional<std::string> source;
+  std::optional<std::uint64_t> vram_used_bytes;
+  std::optional<std::uint64_t> shared_used_bytes;
+  std::optional<Pool> compute_pool;
+  std::optional<MemoryReading> compute;
+  std::vector<PartitionMemory> partitions;  // empty unless there are several
+  std::vector<ProcessMemory> processes;     // the largest first
+
+  Pool main_pool() const { return compute_pool.value_or(Pool::vram); }
+};
+
+// The answer of `memory`.
+struct MemoryReport {
+  std::vector<GpuMemory> gpus;
+};
+
+}  // namespace gpuready

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "model/pci.h"
+
+// What the drivers said of their memory at one moment: a part of Machine.
+namespace gpuready {
+
+struct DeviceUse {
+  PciAddress address;
+  std::optional<std::uint64_t> vram_bytes;
+  std::optional<std::uint64_t> gtt_bytes;
+
+  void fields(auto& visit) {
+    visit("address", address);
+    visit("vram_bytes", vram_bytes);
+    visit("gtt_bytes", gtt_bytes);
+  }
+};
+
+// What a process has allocated on one node of AMD's compute driver.
+struct NodeUse {
+  std::uint32_t node = 0;
+  std::uint64_t bytes = 0;
+
+  void fields(auto& visit) {
+    visit("node", node);
+    visit("bytes", bytes);
+  }
+};
+
+// One opening of a GPU's DRM node. Several descriptors, in several processes, can share it.
+struct DrmClient {
+  PciAddress address;
+  std::uint64_t id = 0;
+  std::uint64_t vram_bytes = 0;
+  std::uint64_t gtt_bytes = 0;
+
+  void fields(auto& visit) {
+    visit("address", address);
+    visit("id", id);
+    visit("vram_bytes", vram_bytes);
+    visit("gtt_bytes", gtt_bytes);
+  }
+};
+
+struct ProcessUse {
+  std::uint32_t pid = 0;
+  std::optional<std::string> name;
+  std::vector<NodeUse> nodes;
+  std::vector<DrmClient> clients;
+
+  void fields(auto& visit) {
+    visit("pid", pid);
+    visit("name", name);
+    visit("nodes", nodes);
+    visit("clients", clients);
+  }
+};
+
+struct MemoryUse {
+  std::vector<DeviceUse> devices;
+  std::vector<ProcessUse> processes;
+
+  void fields(auto& visit) {
+    visit("devices", devices);
+    visit("processes", processes);
+  }
+};
+
+}  // namespace gpuready
