@@ -11,6 +11,8 @@ std::string stray_warning(const StrayVariable& stray, const Variables& variables
                 stray.path_exists ? "leads to no ROCm" : "does not exist");
 }
 
+}  // namespace
+
 Result<Inspection> inspection_of(const Machine& machine) {
   if (!machine.software || !machine.software->rocm) {
     return fail("the capture does not say what is installed", "`gpuready capture -o FILE` writes a new one");
@@ -26,8 +28,6 @@ Result<Inspection> inspection_of(const Machine& machine) {
   }
   return inspection;
 }
-
-}  // namespace
 
 Result<Inspection> inspect_software(const Session& session) {
   return session.observe(Scope::installs).and_then(inspection_of);

@@ -1,24 +1,53 @@
 #include "app/inspect.h"
 
+#include "app/extension.h"
+#include "cli/environment_options.h"
 #include "cli/output.h"
+#include "report/environment.h"
 #include "report/inspection.h"
 
 namespace gpuready {
 namespace {
 
 class Inspect final : public Command {
+  std::vector<Option> options() override {
+    return {
+        {"--shell", "[NAME]", "Print the variables for building an extension. Default: for your own shell", &shell_}};
+  }
+
   int run(const Context& context) override {
+    if (shell_) return print_build_variables(context);
     const auto inspection = inspect_software(context.session);
     if (inspection) print_warnings(inspection->warnings);
     return print_answer(context, inspection);
   }
+
+  int print_build_variables(const Context& context) const {
+    const auto shell = read_shell(shell_ == "" ? std::nullopt : shell_);
+    if (!shell) return print_error(shell.error());
+    const auto found = find_build_variables(context.session);
+    if (!found) return print_error(found.error());
+    const auto& variables = *found;
+    if (!variables) return print_error(variables.error(), exit_answer_is_no);
+    print_warnings(variables->warnings);
+    const auto text =
+        context.json ? to_json(*variables).document() : to_script(*variables, *shell, style_for(Stream::output));
+    if (!text) return print_error(text.error());
+    print(*text);
+    return exit_done;
+  }
+
+  std::optional<std::string> shell_;
 };
 
 }  // namespace
 
 extern const CommandEntry inspect_command{.name = "inspect",
                                           .summary = "Show the Python environment, its torch and every ROCm",
-                                          .examples = "gpuready inspect\ngpuready inspect --python .venv --json",
+                                          .examples =
+                                              "gpuready inspect\n"
+                                              "gpuready inspect --python .venv --json\n"
+                                              "eval \"$(gpuready inspect --shell)\"",
                                           .make = make_command<Inspect>};
 
 }  // namespace gpuready
