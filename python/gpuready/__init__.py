@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from ._compile import compile as compile
     from ._compile import compile_policy as compile_policy
     from ._core import Error as Error
+    from ._extensions import build_targets as build_targets
+    from ._extensions import rocm_home as rocm_home
+    from ._extensions import rocm_version as rocm_version
     from ._memory import GpuMemory as GpuMemory
     from ._memory import mem_get_info as mem_get_info
     from ._memory import memory as memory
@@ -37,6 +40,7 @@ _MODULES = {
     "_backend": ["backend", "device", "dtype"],
     "_compile": ["CompilePolicy", "compile", "compile_policy"],
     "_core": ["Error", "__version__"],
+    "_extensions": ["build_targets", "rocm_home", "rocm_version"],
     "_memory": ["GpuMemory", "mem_get_info", "memory", "memory_budget"],
 }
 __all__ = [name for names in _MODULES.values() for name in names if not name.startswith("_")]

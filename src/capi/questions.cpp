@@ -3,9 +3,11 @@
 #include <array>
 
 #include "app/environment.h"
+#include "app/extension.h"
 #include "app/inspect.h"
 #include "app/list.h"
 #include "app/memory.h"
+#include "app/overrides.h"
 #include "app/plan.h"
 #include "app/targets.h"
 #include "app/torch_advice.h"
@@ -13,6 +15,7 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "report/environment.h"
+#include "report/extension.h"
 #include "report/gpus.h"
 #include "report/inspection.h"
 #include "report/memory.h"
@@ -64,6 +67,17 @@ Answer ask_torch(const Session& session, Options& options) {
       session, {.backend = options.take("backend"), .index = options.take("index"), .target = options.take("target")}));
 }
 
+Answer ask_extension(const Session& session, Options& options) {
+  return answer_with(find_extension_setup(
+      session, {.targets = options.take_all("target"), .rocm_version = options.take("rocm-version")}));
+}
+
+Answer ask_overrides(const Session& session, Options& /*options*/) {
+  auto values = Json::object();
+  for (const auto& [target, value] : working_overrides(session)) values.add(target, value);
+  return {.json = Json::object({{"overrides", values}}).document()};
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -74,6 +88,8 @@ constexpr auto questions = std::to_array<Question>({
     {"plan", ask_plan},
     {"env", ask_env},
     {"torch", ask_torch},
+    {"extension", ask_extension},
+    {"overrides", ask_overrides},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
     {"memory", [](const Session& session, Options&) { return answer_with(report_memory(session)); }},

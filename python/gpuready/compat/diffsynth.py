@@ -1,0 +1,100 @@
+"""A drop-in for DiffSynth-Studio's `diffsynth.core.device`."""
+
+from __future__ import annotations
+
+import functools
+import re
+import sys
+from typing import Any
+
+import gpuready
+
+from . import _shared
+
+__all__ = [
+    "IS_CUDA_AVAILABLE",
+    "IS_NPU_AVAILABLE",
+    "check_free_vram",
+    "get_available_device_type",
+    "get_device_name",
+    "mem_get_info",
+    "parse_device_type",
+    "parse_nccl_backend",
+]
+
+# These import torch, so they are worked out on first use.
+IS_CUDA_AVAILABLE: bool
+IS_NPU_AVAILABLE: bool
+
+_DEVICE = re.compile(r"(cpu|cuda|hip|hpu|ipu|lazy|maia|meta|mps|mtia|privateuseone|vulkan|xla|xpu)(:(0|[1-9][0-9]*))?")
+
+
+@functools.cache
+def _prepare_environment() -> None:
+    if _shared.is_rocm_torch():
+        _shared.enable_flash_attention()
+
+
+def _torch() -> Any:
+    _prepare_environment()
+    return _shared.optional_torch()
+
+
+def __getattr__(name: str) -> bool:
+    if name == "IS_CUDA_AVAILABLE":
+        return _shared.is_available(_torch(), "cuda")
+    if name == "IS_NPU_AVAILABLE":
+        torch = _torch()
+        _shared.optional_module("torch_npu")  # It adds `torch.npu`.
+        return _shared.is_available(torch, "npu")
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def mem_get_info(device: Any = None) -> tuple[int, int]:
+    """Free and total bytes of the whole device, counting every process."""
+    _prepare_environment()
+    if device is not None and not isinstance(device, int) and parse_device_type(device) == "npu":
+        free, total = _torch().npu.mem_get_info(device)
+        return free, total
+    return gpuready.mem_get_info(device)
+
+
+def check_free_vram(self: Any) -> bool:
+    """A method for a layer: whether the use of its `computation_device` is below its `vram_limit`, in GiB."""
+    if self.vram_limit is None:
+        return True
+    device = getattr(self, "computation_device", None)
+    if _shared.device_type_of(device) == "mps":
+        used = _torch().mps.current_allocated_memory()
+    else:
+        free, total = mem_get_info(device)
+        used = total - free
+    return bool(used / _shared.GIB < self.vram_limit)
+
+
+def parse_device_type(device: Any) -> str:
+    """The type of a torch.device or of its name; "cpu" for a name that torch would refuse."""
+    if not isinstance(device, str):
+        return str(getattr(device, "type", "cpu"))
+    if device.startswith("npu"):
+        return "npu"
+    match = _DEVICE.fullmatch(device)
+    return match[1] if match else "cpu"
+
+
+def get_available_device_type() -> str:
+    module = sys.modules[__name__]
+    return "cuda" if module.IS_CUDA_AVAILABLE else "npu" if module.IS_NPU_AVAILABLE else "cpu"
+
+
+def get_device_name() -> str:
+    """The current device as torch names it, such as "cuda:0"."""
+    kind = get_available_device_type()
+    return f"{kind}:{0 if kind == 'cpu' else getattr(_torch(), kind).current_device()}"
+
+
+def parse_nccl_backend(device_type: str) -> str:
+    backends = {"cuda": "nccl", "npu": "hccl"}
+    if device_type not in backends:
+        raise RuntimeError(f"there is no distributed backend for {device_type!r}, only for cuda and npu")
+    return backends[device_type]
