@@ -22,6 +22,7 @@ class Gpu:
     shared_total_bytes: Optional[int]
     driver: Optional[str]
     driver_version: Optional[str]
+    driver_release: Optional[str]
     available: Optional[bool]
 
 

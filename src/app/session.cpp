@@ -5,8 +5,10 @@
 #include "formats/capture.h"
 #include "host/process.h"
 #include "host/user_files.h"
+#include "probe/adapters.h"
 #include "probe/amdgpu_memory.h"
 #include "probe/hardware.h"
+#include "probe/os.h"
 #include "probe/software.h"
 #include "probe/system.h"
 
@@ -73,11 +75,13 @@ Result<Machine> Session::observe(Scope scope) const {
   if (replayed_) return *replayed_;
   const bool with_use = scope == Scope::memory || scope == Scope::everything;
   const auto detail = with_use || scope == Scope::pools ? Detail::full : Detail::essential;
-  Machine machine{.hardware = probe_hardware(files_, detail)};
+  const auto os = probe_os(files_);
+  Machine machine{.system = {.os = os}, .hardware = probe_hardware(files_, detail)};
+  probe_adapters(files_, os, machine.hardware);
   if (with_use) machine.memory = probe_memory_use(files_, machine.hardware);
   if (scope < Scope::software) return machine;
 
-  machine.system = probe_system(files_);
+  machine.system = probe_system(files_, os);
   machine.variables = probe_variables();
   const auto reach = scope == Scope::software ? Reach::first_bundle : Reach::everything;
   auto software = probe_software(files_, machine.variables, sources_.python, sources_.torch_site, reach);

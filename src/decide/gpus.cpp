@@ -5,6 +5,7 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "decide/adapters.h"
 #include "model/target.h"
 
 namespace gpuready {
@@ -132,12 +133,13 @@ std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware)
   for (const auto& [address, nodes] : nodes_at) {
     gpus.push_back(identify(catalog, hardware, {.address = address, .driver = "amdgpu"}, nodes));
   }
+  add_adapters(catalog, hardware.adapters, gpus);
   std::stable_sort(gpus.begin(), gpus.end(), [](const Gpu& a, const Gpu& b) { return a.pci_address < b.pci_address; });
   return gpus;
 }
 
 std::optional<std::string> driver_problem(const Gpu& gpu, Os os) {
-  if (os != Os::gnu_linux || !gpu.pci_address) return std::nullopt;
+  if (os != Os::gnu_linux || !gpu.pci_address || gpu.driver_version) return std::nullopt;
   const std::string_view needed = names("amdgpu", "nvidia", "xe", "")[static_cast<std::size_t>(gpu.vendor)];
   if (gpu.driver == needed || (gpu.vendor == Vendor::intel && gpu.driver == "i915")) return std::nullopt;
   return sprint("{} needs the {} driver and has {}", gpu.label(), needed, printable(gpu.driver.value_or("none")));

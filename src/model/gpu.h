@@ -22,6 +22,7 @@ struct Gpu {
   std::optional<std::uint64_t> shared_total_bytes;
   std::optional<std::string> driver;
   std::optional<std::string> driver_version;
+  std::optional<std::string> driver_release;  // see Adapter
   // False where this process is kept from the GPU, as in a container that was given only some.
   std::optional<bool> available;
   // False for a GPU that the catalog has never heard of, which is probably newer than it.

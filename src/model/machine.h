@@ -9,6 +9,7 @@
 
 #include "base/access.h"
 #include "base/date.h"
+#include "model/adapter.h"
 #include "model/memory_use.h"
 #include "model/pci.h"
 #include "model/platform.h"
@@ -20,6 +21,26 @@ namespace gpuready {
 
 using Variables = std::map<std::string, std::string, std::less<>>;
 
+struct Wsl {
+  std::uint8_t version = 2;
+  bool container = false;
+  // Whether Windows programs can be started from it, which Docker Desktop's own machine cannot.
+  bool interop = false;
+  std::optional<Access> dxg_access;
+  // Where these libraries are, outside the Python environment.
+  std::optional<std::string> dxcore;
+  std::optional<std::string> rocdxg;
+
+  void fields(auto& visit) {
+    visit("version", version);
+    visit("container", container);
+    visit("interop", interop);
+    visit("dxg_access", dxg_access);
+    visit("dxcore", dxcore);
+    visit("rocdxg", rocdxg);
+  }
+};
+
 struct System {
   Os os = Os::gnu_linux;
   std::optional<Arch> arch;
@@ -27,6 +48,8 @@ struct System {
   std::optional<std::string> kernel;
   std::optional<std::string> distribution;
   std::optional<std::uint64_t> memory_bytes;
+  std::optional<std::string> os_version;
+  std::optional<Wsl> wsl;
 
   void fields(auto& visit) {
     visit("os", os);
@@ -35,6 +58,8 @@ struct System {
     visit("kernel", kernel);
     visit("distribution", distribution);
     visit("memory_bytes", memory_bytes);
+    visit("os_version", os_version);
+    visit("wsl", wsl);
   }
 };
 
@@ -105,6 +130,7 @@ struct Hardware {
   std::vector<KfdNode> kfd_nodes;
   std::optional<Access> kfd_access;  // of /dev/kfd
   std::optional<std::string> nvidia_driver_version;
+  std::vector<Adapter> adapters;
 
   // The PCI device that a GPU node belongs to, or null.
   const PciDevice* device_of(const KfdNode& node) const;
@@ -116,6 +142,7 @@ struct Hardware {
     visit("kfd_nodes", kfd_nodes);
     visit("kfd_access", kfd_access);
     visit("nvidia_driver_version", nvidia_driver_version);
+    visit("adapters", adapters);
   }
 };
 

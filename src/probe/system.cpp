@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "host/process.h"
 #include "probe/attributes.h"
+#include "probe/os.h"
 
 namespace gpuready {
 namespace {
@@ -47,8 +48,8 @@ std::optional<std::uint64_t> memory_size(const Files& files) {
 
 }  // namespace
 
-System probe_system(const Files& files) {
-  System system{.date = Date::from_unix_time(unix_time())};
+System probe_system(const Files& files, Os os) {
+  System system{.os = os, .date = Date::from_unix_time(unix_time()), .wsl = probe_wsl(files, os)};
   system.arch = arch_named(files.is_live() ? processor_name() : read_word(files, "/proc/sys/kernel/arch"));
   if (system.arch == Arch::other && !files.is_live()) system.arch.reset();
   system.kernel = read_word(files, "/proc/sys/kernel/osrelease");

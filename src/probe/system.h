@@ -8,7 +8,7 @@
 
 namespace gpuready {
 
-System probe_system(const Files& files);
+System probe_system(const Files& files, Os os);
 
 // This process's variables that bear on GPUs, Python or ROCm. One that may hold a secret is never among them.
 Variables probe_variables();

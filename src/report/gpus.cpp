@@ -40,6 +40,7 @@ Json gpu_list(const std::vector<Gpu>& gpus) {
                          {"shared_total_bytes", gpu.shared_total_bytes},
                          {"driver", gpu.driver},
                          {"driver_version", gpu.driver_version},
+                         {"driver_release", gpu.driver_release},
                          {"available", gpu.available}});
   });
 }

@@ -1,0 +1,125 @@
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/format.h"
+#include "base/text.h"
+#include "host/child.h"
+#include "host/descriptor.h"
+#include "host/process.h"
+
+namespace gpuready {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+struct Pipe {
+  Descriptor reader;
+  Descriptor writer;
+};
+
+Pipe make_pipe() {
+  std::array<int, 2> ends = {-1, -1};
+  if (::pipe(ends.data()) != 0) return {};
+  for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+  return {Descriptor(ends[0]), Descriptor(ends[1])};
+}
+
+std::vector<std::string> child_variables(const ChildOptions& options) {
+  auto variables = all_variables();
+  for (const auto& change : options.variables) {
+    std::erase_if(variables, [&](const auto& variable) { return variable.first == change.first; });
+    if (change.second) variables.emplace_back(change.first, *change.second);
+  }
+  std::vector<std::string> entries;
+  entries.reserve(variables.size());
+  for (const auto& [name, value] : variables) entries.push_back(sprint("{}={}", name, value));
+  return entries;
+}
+
+std::vector<char*> pointers_to(std::vector<std::string>& texts) {
+  std::vector<char*> pointers(texts.size() + 1);
+  std::transform(texts.begin(), texts.end(), pointers.begin(), [](std::string& text) { return text.data(); });
+  return pointers;
+}
+
+Result<pid_t> start(std::vector<std::string> command, const ChildOptions& options, const std::array<Pipe, 2>& pipes) {
+  posix_spawn_file_actions_t actions;
+  ::posix_spawn_file_actions_init(&actions);
+  ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  ::posix_spawn_file_actions_adddup2(&actions, pipes[0].writer.get(), STDOUT_FILENO);
+  ::posix_spawn_file_actions_adddup2(&actions, pipes[1].writer.get(), STDERR_FILENO);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  if (options.time_limit) ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+  auto variables = child_variables(options);
+  pid_t child = 0;
+  const int failure = ::posix_spawnp(&child, command.front().c_str(), &actions, &attributes,
+                                     pointers_to(command).data(), pointers_to(variables).data());
+  ::posix_spawnattr_destroy(&attributes);
+  ::posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) return fail(sprint("cannot start `{}`: {}", printable(command.front()), std::strerror(failure)));
+  return child;
+}
+
+// Takes what is ready, waiting at most that long. False if nothing was.
+bool read_ready(std::array<Pipe, 2>& pipes, int wait_ms, const ChildOptions& options, ChildResult& result) {
+  std::array<pollfd, 2> waits = {{{pipes[0].reader.get(), POLLIN, 0}, {pipes[1].reader.get(), POLLIN, 0}}};
+  if (::poll(waits.data(), waits.size(), wait_ms) <= 0) return false;
+  std::array<char, 16384> buffer;
+  for (std::size_t i = 0; i < pipes.size(); ++i) {
+    if (waits[i].revents == 0) continue;
+    const auto length = ::read(waits[i].fd, buffer.data(), buffer.size());
+    if (length == 0 || (length < 0 && errno != EINTR)) pipes[i].reader = Descriptor();
+    if (length <= 0) continue;
+    const std::string_view piece(buffer.data(), static_cast<std::size_t>(length));
+    auto& kept = i == 0 ? result.output : result.errors;
+    kept += piece.substr(0, options.most_kept - kept.size());
+    if (options.on_output) options.on_output(piece);
+  }
+  return true;
+}
+
+bool has_ended(pid_t child, ChildResult& result) {
+  int status = 0;
+  const auto ended = ::waitpid(child, &status, WNOHANG);
+  if (ended == child && WIFEXITED(status)) result.exit_status = WEXITSTATUS(status);
+  if (ended == child && WIFSIGNALED(status)) result.signal = WTERMSIG(status);
+  return ended == child || (ended < 0 && errno != EINTR);
+}
+
+}  // namespace
+
+Result<ChildResult> run_child(const std::vector<std::string>& command, const ChildOptions& options) {
+  std::array<Pipe, 2> pipes = {make_pipe(), make_pipe()};
+  if (!pipes[0].reader || !pipes[1].reader) return fail(sprint("cannot make a pipe: {}", std::strerror(errno)));
+  const auto child = start(command, options, pipes);
+  if (!child) return fail(child.error());
+  for (auto& pipe : pipes) pipe.writer = Descriptor();
+
+  ChildResult result;
+  auto deadline = options.time_limit ? Clock::now() + *options.time_limit : Clock::time_point::max();
+  while (!has_ended(*child, result)) {
+    if (Clock::now() >= deadline) {
+      // A process that is stuck in a GPU driver may not die, so it is not waited for without end.
+      if (result.timed_out) break;
+      ::kill(-*child, SIGKILL);
+      result.timed_out = true;
+      deadline = Clock::now() + std::chrono::seconds(1);
+    }
+    read_ready(pipes, pipes[0].reader || pipes[1].reader ? 20 : 1, options, result);
+  }
+  // What a pipe can hold, and no more: something that the child started may write for ever.
+  for (int pieces = 0; pieces < 64 && read_ready(pipes, 0, options, result);) ++pieces;
+  return result;
+}
+
+}  // namespace gpuready

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace gpuready {
+
+// A library that is loaded at run time. It is never unloaded, as vendors' libraries leave threads behind.
+class Library {
+ public:
+  // On Windows a bare name is looked for in System32 alone.
+  static std::optional<Library> load(const std::string& name);
+
+  // Sets `function` to the library's function of that name, or to null, and says which.
+  template <class Function>
+  bool bind(const char* name, Function*& function) const {
+    function = reinterpret_cast<Function*>(find(name));
+    return function != nullptr;
+  }
+
+ private:
+  explicit Library(void* handle) : handle_(handle) {}
+  void* find(const char* name) const;
+
+  void* handle_;
+};
+
+}  // namespace gpuready
