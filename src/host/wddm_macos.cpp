@@ -1,0 +1,7 @@
+#include "host/wddm.h"
+
+namespace gpuready {
+
+Wddm system_wddm() { return {}; }
+
+}  // namespace gpuready
