@@ -5,6 +5,7 @@
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/LocateLibrary.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/ObtainPackages.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/CrossLibraries.cmake")
 
 set(GPUREADY_DEPS AUTO CACHE STRING "Where libraries come from: AUTO (the system, else downloaded), SYSTEM or DOWNLOAD")
 set_property(CACHE GPUREADY_DEPS PROPERTY STRINGS AUTO SYSTEM DOWNLOAD)
@@ -56,6 +57,9 @@ function(gpuready_require)
     set(routes "")
   endif()
 
+  if(WIN32 AND CMAKE_CROSSCOMPILING)
+    gpuready_cross_libraries(missing)
+  endif()
   if(NOT GPUREADY_DEPS STREQUAL "DOWNLOAD")
     gpuready_import_libraries(missing system "")
   endif()

@@ -20,6 +20,11 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # GCC 12 raises these falsely inside std::optional and std::string (its bugs 80635 and 105329).
   add_compile_options(-Wno-maybe-uninitialized -Wno-restrict)
 endif()
+if(MINGW)
+  add_compile_definitions(_WIN32_WINNT=0x0A00)
+  # Nothing but the system's own DLLs may be needed.
+  add_link_options(-static LINKER:--gc-sections)
+endif()
 if(GPUREADY_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -1,0 +1,80 @@
+# The compiled libraries of a cross-build for Windows. Debian has a MinGW build of zlib alone, so the others are
+# compiled here from Debian's sources. Libraries that are only headers come by the usual routes.
+include_guard(GLOBAL)
+
+# Defines a target for each compiled library in the list variable `names`, and takes it off the list.
+function(gpuready_cross_libraries names)
+  foreach(name IN ITEMS zlib zstd gtest)
+    if(name IN_LIST ${names})
+      cmake_language(CALL _gpuready_cross_${name})
+      list(REMOVE_ITEM ${names} ${name})
+    endif()
+  endforeach()
+  set(${names} "${${names}}" PARENT_SCOPE)
+endfunction()
+
+# The full path of a file of a Debian package, which is obtained if it is not installed.
+function(_gpuready_debian_file out package file)
+  gpuready_route_prefix(debian prefix)
+  if(EXISTS "/usr/${file}")
+    set(prefix /usr)
+  elseif(NOT EXISTS "${prefix}/${file}")
+    gpuready_obtain_packages(debian ${package})
+  endif()
+  if(NOT EXISTS "${prefix}/${file}")
+    message(FATAL_ERROR "The build for Windows needs ${package}:\n  sudo apt-get install ${package}\n")
+  endif()
+  set(${out} "${prefix}/${file}" PARENT_SCOPE)
+endfunction()
+
+function(_gpuready_source_of out package)
+  set(folder "${CMAKE_BINARY_DIR}/deps/${package}")
+  file(GLOB root "${folder}/*")
+  if(NOT root)
+    gpuready_obtain_debian_source(${package} "${folder}")
+    file(GLOB root "${folder}/*")
+  endif()
+  if(NOT root)
+    message(FATAL_ERROR "The build for Windows needs the source of ${package}; unpack a release of it in ${folder}")
+  endif()
+  set(${out} "${root}" PARENT_SCOPE)
+endfunction()
+
+function(_gpuready_add_library name)
+  cmake_parse_arguments(lib "" "" "SOURCES;INCLUDES" ${ARGN})
+  add_library(cross_${name} STATIC EXCLUDE_FROM_ALL ${lib_SOURCES})
+  target_include_directories(cross_${name} SYSTEM PUBLIC ${lib_INCLUDES})
+  target_compile_options(cross_${name} PRIVATE -w)
+  add_library(dep::${name} ALIAS cross_${name})
+endfunction()
+
+function(_gpuready_cross_zlib)
+  _gpuready_debian_file(library libz-mingw-w64-dev x86_64-w64-mingw32/lib/libz.a)
+  cmake_path(GET library PARENT_PATH folder)
+  add_library(dep::zlib INTERFACE IMPORTED GLOBAL)
+  target_include_directories(dep::zlib INTERFACE "${folder}/../include")
+  target_link_libraries(dep::zlib INTERFACE "${library}")
+endfunction()
+
+function(_gpuready_cross_zstd)
+  _gpuready_source_of(root libzstd)
+  set(lib "${root}/lib")
+  file(GLOB reading "${lib}/common/*.c" "${lib}/decompress/*.c")
+  if(GPUREADY_TESTS)
+    # Only the tests compress, and that half takes a minute to optimise.
+    file(GLOB writing "${lib}/compress/*.c")
+    set_source_files_properties(${writing} PROPERTIES COMPILE_OPTIONS "-O0;-DZSTD_NO_INLINE")
+  endif()
+  _gpuready_add_library(zstd SOURCES ${reading} ${writing} INCLUDES "${lib}")
+  target_compile_definitions(cross_zstd PRIVATE ZSTD_DISABLE_ASM DYNAMIC_BMI2=0)
+endfunction()
+
+function(_gpuready_cross_gtest)
+  _gpuready_debian_file(root googletest src/googletest)
+  _gpuready_add_library(gtest
+    SOURCES "${root}/googletest/src/gtest-all.cc" "${root}/googlemock/src/gmock-all.cc"
+            "${root}/googlemock/src/gmock_main.cc"
+    INCLUDES "${root}/googletest/include" "${root}/googlemock/include")
+  target_include_directories(cross_gtest PRIVATE "${root}/googletest" "${root}/googlemock")
+  target_compile_options(cross_gtest PRIVATE -O0)
+endfunction()
