@@ -23,7 +23,7 @@ endif()
 if(MINGW)
   add_compile_definitions(_WIN32_WINNT=0x0A00)
   # Nothing but the system's own DLLs may be needed.
-  add_link_options(-static LINKER:--gc-sections)
+  add_link_options(-static LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
 endif()
 if(GPUREADY_WERROR)
   add_compile_options(-Werror)

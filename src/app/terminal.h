@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/shell.h"
+#include "host/console.h"
 #include "host/process.h"
 #include "host/watch.h"
 #include "report/style.h"

@@ -24,7 +24,7 @@ int run(std::vector<std::string> words) {
 
 int main(int argc, char** argv) {
   try {
-    const int status = gpuready::run({argv + 1, argv + argc});
+    const int status = gpuready::run(gpuready::program_arguments(argc, argv));
     return std::ferror(stdout) == 0 ? status : gpuready::print_error({"cannot write to standard output"});
   } catch (const std::exception& error) {
     return gpuready::print_error({error.what(), "this is a fault in gpuready; please report it"});

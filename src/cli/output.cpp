@@ -1,15 +1,10 @@
 #include "cli/output.h"
 
-#include <cstdio>
-
 namespace gpuready {
 
-void print(std::string_view text) {
-  std::fwrite(text.data(), 1, text.size(), stdout);
-  std::fflush(stdout);
-}
+void print(std::string_view text) { write_text(Stream::output, text); }
 
-void print_message(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
+void print_message(std::string_view text) { write_text(Stream::error, text); }
 
 void print_warning(const std::string& warning) { print_message(style_for(Stream::error).warning(warning)); }
 

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <array>
+
+#include "base/format.h"
+#include "host/child.h"
+#include "host/start.h"
+
+namespace gpuready {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr DWORD pipe_size = 1 << 16;
+
+struct Pipe {
+  Handle reader;
+  Handle writer;
+};
+
+Pipe make_pipe() {
+  HANDLE reader = nullptr;
+  HANDLE writer = nullptr;
+  if (!::CreatePipe(&reader, &writer, nullptr, pipe_size)) return {};
+  return {Handle(reader), Handle(writer)};
+}
+
+// Takes what is ready, without waiting. False if nothing was.
+bool read_ready(const Pipe& pipe, const ChildOptions& options, std::string& kept) {
+  DWORD count = 0;
+  if (!::PeekNamedPipe(pipe.reader.get(), nullptr, 0, nullptr, &count, nullptr) || count == 0) return false;
+  std::string piece(count, '\0');
+  if (!::ReadFile(pipe.reader.get(), piece.data(), count, &count, nullptr)) return false;
+  piece.resize(count);
+  kept.append(piece, 0, options.most_kept - kept.size());
+  if (options.on_output) options.on_output(piece);
+  return true;
+}
+
+bool read_ready(const std::array<Pipe, 2>& pipes, const ChildOptions& options, ChildResult& result) {
+  const bool had_output = read_ready(pipes[0], options, result.output);
+  return read_ready(pipes[1], options, result.errors) || had_output;
+}
+
+bool ends_within(const Started& child, DWORD milliseconds) {
+  return ::WaitForSingleObject(child.process.get(), milliseconds) != WAIT_TIMEOUT;
+}
+
+}  // namespace
+
+Result<ChildResult> run_child(const std::vector<std::string>& command, const ChildOptions& options) {
+  const auto input = open_existing("NUL", GENERIC_READ);
+  const std::array<Pipe, 2> pipes = {make_pipe(), make_pipe()};
+  if (!pipes[0].reader || !pipes[1].reader) {
+    return fail(sprint("cannot make a pipe: {}", describe_error(::GetLastError())));
+  }
+  // A hidden console keeps Ctrl-C from the child, and a window from flashing up over an application that has none.
+  const bool hidden = options.time_limit || ::GetConsoleCP() == 0;
+  const auto child =
+      start_program(command, {.variables = options.variables,
+                              .streams = std::array{input.get(), pipes[0].writer.get(), pipes[1].writer.get()},
+                              .creation_flags = hidden ? DWORD{CREATE_NO_WINDOW} : 0,
+                              .job_limits = JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION});
+  if (!child) return fail(child.error().error);
+
+  ChildResult result;
+  const auto deadline = options.time_limit ? Clock::now() + *options.time_limit : Clock::time_point::max();
+  while (!result.timed_out && !ends_within(*child, read_ready(pipes, options, result) ? 0 : 5)) {
+    result.timed_out = Clock::now() >= deadline;
+  }
+  if (result.timed_out) {
+    ::TerminateJobObject(child->job.get(), 1);
+    ::TerminateProcess(child->process.get(), 1);
+    // A process that is stuck in a GPU driver may not die, so it is not waited for without end.
+    ends_within(*child, 1000);
+  } else {
+    result.exit_status = exit_status_of(child->process);
+  }
+  // What a pipe can hold, and no more: something that the child started may write for ever.
+  for (int pieces = 0; pieces < 16 && read_ready(pipes, options, result);) ++pieces;
+  return result;
+}
+
+}  // namespace gpuready
