@@ -14,3 +14,5 @@ elseif(NOT WIN32)
   target_link_options(gpuready_shared PRIVATE LINKER:--exclude-libs,ALL
                       "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/capi/exports.map")
 endif()
+# MinGW would give the program's import library the name that this one has.
+set_target_properties(gpuready PROPERTIES ARCHIVE_OUTPUT_NAME gpuready_program)

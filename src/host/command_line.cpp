@@ -38,7 +38,7 @@ bool is_windows_program(std::string_view path) {
   return name.ends_with(".exe") || name.ends_with(".com") || is_batch_file(path);
 }
 
-std::string windows_command_line(const std::vector<std::string>& words) {
+std::string program_command_line(const std::vector<std::string>& words) {
   auto pieces = words;
   for (auto& word : pieces) {
     // Runtimes that expand wildcards leave quoted ones alone.

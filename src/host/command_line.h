@@ -13,7 +13,7 @@ bool is_batch_file(std::string_view path);
 bool is_windows_program(std::string_view path);
 
 // The line that the C runtime splits into exactly these words.
-std::string windows_command_line(const std::vector<std::string>& words);
+std::string program_command_line(const std::vector<std::string>& words);
 
 // cmd has no escape for `%` on its command line, but it does not expand the value of a variable again.
 constexpr std::string_view percent_variable = "_GPUREADY_PERCENT";

@@ -125,7 +125,7 @@ tl::expected<Started, StartFailure> start_program(std::vector<std::string> comma
   command.front() = *program;
   auto started = is_batch_file(*program)
                      ? start_batch_file(command, options)
-                     : create_process(system_path(*program), to_wide(windows_command_line(command)), options);
+                     : create_process(system_path(*program), to_wide(program_command_line(command)), options);
   if (!started) return cannot_start(started.error().message, 126);
   return std::move(*started);
 }
