@@ -20,8 +20,17 @@ def runtime_has_started() -> bool:
 def _holds_kfd() -> bool:
     # torch.cuda.is_available() starts ROCm's runtime, though torch does not count that as being initialized.
     folder = "/proc/self/fd"
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return any(os.path.realpath(f"{folder}/{name}") == "/dev/kfd" for name in names)
+    try:
+        return any(_target_of(f"{folder}/{name}") == "/dev/kfd" for name in os.listdir(folder))
+    except OSError:
+        return False
+
+
+def _target_of(link: str) -> "str | None":
+    try:
+        return os.readlink(link)
+    except OSError:  # Another thread has closed it.
+        return None
 
 
 def activate(repair: bool = False) -> "dict[str, str]":

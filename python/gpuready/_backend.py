@@ -118,7 +118,7 @@ def _first_usable(torch: Any, lacks_kernels: bool) -> str:
 def _has_directml() -> bool:
     try:
         return bool(importlib.import_module("torch_directml").is_available())
-    except (ImportError, OSError) as error:
+    except Exception as error:  # A broken plug-in is no fault of torch's, and the next backend may work.
         logger.debug("no DirectML: %s", error)
         return False
 

@@ -53,6 +53,9 @@ def compile(model: Model, *, warm_up: Any = None, **options: Any) -> Model:
         os.environ[_CACHE_VARIABLE] = policy.cache_dir
     try:
         torch = require_torch()
+        if isinstance(model, torch.nn.Module):
+            # Given a module that it has compiled already, torch would hand back a bare function.
+            model = getattr(model, "_orig_mod", model)
         compiled = torch.compile(model, **_under(policy, options))
     except TypeError:
         raise  # The caller's mistake, such as a misspelt option.
@@ -60,6 +63,8 @@ def compile(model: Model, *, warm_up: Any = None, **options: Any) -> Model:
         _warn(error)
         return model
 
+    if compiled is model:  # torch's own switches turned compiling off.
+        return model
     if isinstance(model, torch.nn.Module):
         compiled.forward = _with_fallback(compiled.forward, model, torch)
     else:
@@ -128,7 +133,7 @@ def _warn(error: Exception) -> None:
 def _warm_up(model: Any, inputs: Any, torch: Any) -> None:
     # Made-up inputs must not end up in a batch norm's running statistics.
     buffers = list(model.buffers()) if isinstance(model, torch.nn.Module) and model.training else []
-    saved = [(buffer, buffer.clone()) for buffer in buffers]
+    saved = [(buffer, buffer.clone()) for buffer in buffers if not torch.nn.parameter.is_lazy(buffer)]
     try:
         if isinstance(inputs, Mapping):
             model(**inputs)

@@ -27,13 +27,19 @@ def apply_gtt(required: bool = False) -> bool:
     if "pytorch_rocm_gtt" not in sys.modules and importlib.util.find_spec("pytorch_rocm_gtt") is None:
         complain("tensors stay in GPU memory: `pip install pytorch-rocm-gtt` moves them to host memory")
         return False
-    return _patch(advice["helps"], advice["reason"])
+    return _patch_and_tell(advice["helps"], advice["reason"])
 
 
 @functools.cache
-def _patch(helps: bool, reason: str) -> bool:
+def patch_once() -> None:
+    """torch refuses a new allocator once one is in use, so a patch that worked is not repeated."""
+    importlib.import_module("pytorch_rocm_gtt").patch()
+
+
+@functools.cache
+def _patch_and_tell(helps: bool, reason: str) -> bool:
     try:
-        importlib.import_module("pytorch_rocm_gtt").patch()
+        patch_once()
     except Exception as error:
         logger.warning("pytorch-rocm-gtt failed, so tensors stay in GPU memory: %s", error)
         return False

@@ -80,3 +80,14 @@ def test_a_request_that_fails_raises_with_the_cure(in_python):
 def test_every_public_name_resolves(in_python):
     code = "import gpuready; result = [name for name in gpuready.__all__ if getattr(gpuready, name) is None]"
     assert in_python(code)[0] == []
+
+
+def test_a_file_that_another_thread_closes_does_not_stop_it(in_python, make_machine):
+    code = """
+        import gpuready, os, types
+        def closed(path, **_):
+            raise FileNotFoundError(path)
+        sys.modules["torch"], os.readlink = types.ModuleType("torch"), closed
+        result = bool(gpuready.activate())
+    """
+    assert in_python(code, make_machine("gfx1100"))[0]

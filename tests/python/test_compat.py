@@ -312,3 +312,44 @@ def test_flashinfer_checks_torch(check, make_env, tmp_path):
     check(code, tmp_path)
     own_runtime = 'use_torch(hip="7.0.1"); assert warned(fi.check_torch_rocm_compatibility)[1] == []'
     check(own_runtime, tmp_path, path=[make_env(rocm="7.0").site])
+
+
+@pytest.mark.parametrize(("started", "override"), [(False, "10.3.0"), (True, None)])
+def test_the_override_is_set_after_importing_torch_until_the_runtime_starts(
+    check, make_machine, make_env, started, override
+):
+    env = make_env(targets=["gfx1030"])
+    code = f"""
+        use_torch(hip="6.4.1", gpu=True)
+        sys.modules["torch"].cuda.is_initialized = lambda: {started}
+        assert tas.get_best_device() == ("cpu" if {started} else "rocm")
+        assert os.environ.get("HSA_OVERRIDE_GFX_VERSION") == {override!r}
+    """
+    check(code, make_machine("gfx1031"), path=[env.site])
+
+
+def test_a_package_that_raises_on_import_counts_as_missing(check, tmp_path):
+    write(tmp_path / "torch.py", "raise ValueError('libcublas.so not found')")
+    write(tmp_path / "torch_directml.py", "raise TypeError('not callable')")
+    code = """
+        del sys.modules["torch"]
+        assert tas.device_info()["best_device"] == ck.resolve_device() == ds.get_available_device_type() == "cpu"
+    """
+    check(code, path=[tmp_path])
+
+
+def test_corridorkey_takes_nvidias_sizes_from_torch_where_the_driver_gives_none(check, make_machine):
+    machine = make_machine()
+    for name, value in {"vendor": "0x10de", "device": "0x2684", "class": "0x030000"}.items():
+        write(machine / "sys/bus/pci/devices/0000:01:00.0" / name, value)
+    check('use_torch(cuda="12.8", gpu=True); assert ck.enumerate_gpus() == [ck.GPUInfo(0, "Card", 8, 6)]', machine)
+
+
+def test_corridorkey_patches_the_allocator_once(check, make_machine, make_env):
+    code = """
+        calls = []
+        sys.modules["pytorch_rocm_gtt"] = NS(patch=lambda: calls.append(1))
+        ck.setup_rocm_env(), ck.setup_rocm_env()
+        assert calls == [1]
+    """
+    check(code, make_machine("gfx1100"), path=[make_env().site], GPUREADY_GTT="1")

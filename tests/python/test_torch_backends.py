@@ -181,3 +181,14 @@ def test_the_plugin_refuses_a_threshold_that_is_no_share(app):
     done = app().python("-m", "pytest", "-p", "gpuready.pytest_plugin", "--gpuready-cache-threshold=75")
     assert done.returncode == pytest.ExitCode.USAGE_ERROR
     assert "from 0 to 1, not `75`" in done.stderr
+
+
+def test_a_broken_directml_does_not_hide_the_next_backend(app):
+    machine = app(backend="mps")
+    (machine.site / "torch_directml.py").write_text("raise TypeError('not callable')")
+    assert machine.evaluate("gpuready.backend()") == ("mps", [])
+
+
+def test_a_model_that_torch_hands_back_is_left_alone(app):
+    first = "import torch; torch.compile = lambda model, **_: model; model = torch.nn.Module(); model.forward = abs"
+    assert app().evaluate("gpuready.compile(model, disable=True).forward is abs", first) == (True, [])

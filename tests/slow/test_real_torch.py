@@ -108,3 +108,16 @@ def test_a_failure_to_compile_gives_one_warning_and_the_models_own_errors_pass(r
         assert type(raised_by(lambda: gpuready.compile(model, mod="default"))) is TypeError
     """
     run(script, CXX="/no/such/compiler")
+
+
+def test_modules_that_are_compiled_already_lazy_or_switched_off(run):
+    script = """
+        import pickle
+        twice = gpuready.compile(gpuready.compile(model, backend="eager"), backend="eager")
+        assert torch.allclose(twice(x), model(x)) and list(twice.parameters())
+        lazy = gpuready.compile(torch.nn.LazyBatchNorm1d(), backend="eager", warm_up=x)
+        assert lazy.running_mean.shape == (4,)
+        assert gpuready.compile(model, disable=True) is model and pickle.dumps(model)
+        assert warnings == [], warnings
+    """
+    run(script)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import importlib
 import logging
 import os
@@ -11,6 +12,7 @@ from typing import Any
 
 import gpuready
 from gpuready import _core
+from gpuready._activate import runtime_has_started
 
 GIB = 1 << 30
 ATTENTION_VARIABLE = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL"
@@ -22,13 +24,22 @@ def optional_module(name: str) -> Any:
     """The module, or None if it is missing or its libraries do not load."""
     try:
         return importlib.import_module(name)
-    except (ImportError, OSError) as error:
+    except Exception as error:  # A broken install raises OSError, ValueError or TypeError, among others.
         logger.debug("%s cannot be imported: %s", name, error)
         return None
 
 
 def activate_before_torch() -> None:
     if sys.modules.get("torch") is None:
+        gpuready.activate()
+    else:
+        _activate_before_the_runtime()
+
+
+@functools.cache
+def _activate_before_the_runtime() -> None:
+    """Most programs import torch on their first lines, and the runtime reads its variables only when it starts."""
+    if not runtime_has_started():
         gpuready.activate()
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import dataclasses
-import importlib
 import logging
 import os
 import shutil
@@ -13,6 +12,7 @@ from typing import Any
 
 import gpuready
 from gpuready import _core
+from gpuready._gtt import patch_once
 
 from . import _shared
 
@@ -92,7 +92,10 @@ def enumerate_gpus() -> list[GPUInfo]:
     amd = _amd_rows([gpu for gpu in gpus if gpu["vendor"] == "amd"])
     cards = _selected([gpu for gpu in gpus if gpu["vendor"] == "nvidia"], "CUDA_VISIBLE_DEVICES")
     nvidia = [(name or "NVIDIA GPU", total, free) for name, total, free in map(_row, cards)]
-    rows = nvidia + amd if _shared.is_rocm_torch() is False else amd + nvidia
+    has_cuda_torch = _shared.is_rocm_torch() is False
+    if has_cuda_torch and not all(total for _, total, _ in nvidia):
+        nvidia = _torch_rows(_shared.optional_torch()) or nvidia
+    rows = nvidia + amd if has_cuda_torch else amd + nvidia
     if not any(gpu["vendor"] in ("amd", "nvidia") for gpu in gpus):
         rows = rows or _torch_rows(_shared.optional_torch())
     return [
@@ -137,7 +140,7 @@ def _inductor_cache() -> str:
 def _patch_allocator() -> None:
     # Not `apply_gtt()`, which goes by torch's files: here CORRIDORKEY_ROCM=1 may overrule those.
     try:
-        importlib.import_module("pytorch_rocm_gtt").patch()
+        patch_once()
     except Exception as error:
         if not (isinstance(error, ModuleNotFoundError) and error.name == "pytorch_rocm_gtt"):
             logger.warning("pytorch-rocm-gtt failed, so tensors stay in GPU memory: %s", error)
