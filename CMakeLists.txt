@@ -22,6 +22,7 @@ include(cmake/Catalog.cmake)
 gpuready_compile_catalog(catalog_tables)
 
 gpuready_embed(src/act/start_hook.py)
+gpuready_embed(src/probe/hip_order.py)
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
 target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::zstd dep::zlib ${CMAKE_DL_LIBS})

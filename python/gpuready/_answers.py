@@ -48,6 +48,7 @@ class Plan:
     command: list[str]
     env: dict[str, str]
     evidence: str
+    steps: list[str]
     reasons: list[str]
     warnings: list[str]
     rejected: list[Rejection]

@@ -9,6 +9,7 @@
 #include "decide/gpus.h"
 #include "decide/plan.h"
 #include "decide/requirements.h"
+#include "decide/wsl.h"
 
 namespace gpuready {
 namespace {
@@ -60,9 +61,6 @@ PlanRequest request_for(const Catalog& catalog, const Machine& machine) {
                       .arch = machine.system.arch.value_or(Arch::x86_64),
                       .today = machine.system.date};
   if (const auto* python = machine.python()) request.python = Version::parse(python->version.value_or(""));
-  for (const auto& gpu : request.gpus) {
-    if (!request.driver) request.driver = Version::parse(gpu.driver_version.value_or(""));
-  }
   return request;
 }
 
@@ -82,11 +80,11 @@ void describe_machine(const Catalog& catalog, const PlanOptions& options, PlanRe
     request.gpus = {{.vendor = Vendor::apple, .name = "Apple silicon", .target = "apple-silicon", .integrated = true}};
   }
   request.arch = request.os == Os::macos && has_vendor(Vendor::apple) ? Arch::arm64 : Arch::x86_64;
-  request.driver.reset();
 }
 
 Plan complete(const Catalog& catalog, const PlanRequest& request, Machine machine, std::optional<Installer> installer) {
   auto plan = choose_build(catalog, request);
+  add_wsl_advice(machine.system.wsl ? &machine.system : nullptr, plan);
   if (!plan.build) return plan;
   const auto* python = machine.python();
   const bool made_by_uv = python != nullptr && python->kind == PythonKind::uv;

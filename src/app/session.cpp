@@ -8,6 +8,7 @@
 #include "probe/adapters.h"
 #include "probe/amdgpu_memory.h"
 #include "probe/hardware.h"
+#include "probe/hip_order.h"
 #include "probe/os.h"
 #include "probe/software.h"
 #include "probe/system.h"
@@ -87,6 +88,7 @@ Result<Machine> Session::observe(Scope scope) const {
   auto software = probe_software(files_, machine.variables, sources_.python, sources_.torch_site, reach);
   if (!software) return fail(software.error());
   machine.software = std::move(*software);
+  if (files_.is_live()) machine.hardware.hip_order = probe_hip_order(machine);
   if (scope == Scope::everything) machine.files = probe_kernel_files(files_, machine.hardware);
   return machine;
 }

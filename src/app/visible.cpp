@@ -4,6 +4,7 @@
 #include "decide/gpus.h"
 #include "decide/unlisted_gpus.h"
 #include "decide/visibility.h"
+#include "decide/wddm_visibility.h"
 
 namespace gpuready {
 namespace {
@@ -32,9 +33,17 @@ VisibleDevices predict(const Catalog& catalog, const Machine& machine, const Run
                         .runtime_source = choice.source,
                         .runtime_observed = runtime.provenance.confidence == Confidence::measured &&
                                             choice.version.series() == Version::of(runtime.since).series(),
-                        .view = predict_visibility(catalog, runtime, machine.hardware, machine.variables),
                         .gpus = identify_gpus(catalog, machine.hardware)};
-  add_unlisted_gpus(machine.hardware, answer.gpus, answer.view);
+  if (machine.system.os == Os::gnu_linux) {
+    answer.view = predict_visibility(catalog, runtime, machine.hardware, machine.variables);
+    add_unlisted_gpus(machine.hardware, answer.gpus, answer.view);
+    return answer;
+  }
+  answer.runtime_observed = false;
+  answer.view = predict_wddm_visibility(machine, answer.gpus, machine.variables);
+  if (answer.view.all.size() > 1 && !machine.hardware.hip_order) {
+    answer.view.warnings.emplace_back("no installed runtime told its order, so the order and the selection may differ");
+  }
   return answer;
 }
 
@@ -52,11 +61,6 @@ Result<VisibleDevices> find_visible_devices(const Session& session, const std::o
   }
   const auto machine = session.observe(Scope::installs);
   if (!machine) return fail(machine.error());
-  if (machine->system.os != Os::gnu_linux && machine->hardware.kfd_nodes.empty()) {
-    return fail(
-        sprint("the runtime's devices can be predicted only on Linux, and this is {}", title_of(machine->system.os)),
-        "`gpuready list` shows the GPUs");
-  }
   return predict(session.catalog(), *machine, choose_runtime(session.catalog(), *machine, asked));
 }
 

@@ -20,6 +20,7 @@ struct Catalog {
   std::span<const Build> builds;
   std::span<const Fault> faults;
   std::span<const Override> overrides;
+  std::span<const Driver> drivers;
   std::span<const Attention> attention;
   std::span<const Runtime> runtimes;
   // When channels.toml, the part that ages, was last checked.
@@ -35,6 +36,7 @@ struct Catalog {
     visit("channels.toml", "build", builds);
     visit("faults.toml", "fault", faults);
     visit("overrides.toml", "override", overrides);
+    visit("drivers.toml", "driver", drivers);
     visit("runtimes.toml", "attention", attention);
     visit("runtimes.toml", "runtime", runtimes);
   }

@@ -247,6 +247,20 @@ struct Override {
   }
 };
 
+struct Driver {
+  Vendor vendor = Vendor::amd;
+  std::string_view release;
+  Names windows_versions;
+  Provenance provenance;
+
+  void fields(auto& visit) {
+    visit("vendor", vendor, Rule::required);
+    visit("release", release, Rule::required_version);
+    visit("windows_versions", windows_versions, Rule::required_version);
+    visit.inline_fields(provenance);
+  }
+};
+
 // The flash attention kernels of one AOTriton version and those after it.
 struct Attention {
   std::string_view since;

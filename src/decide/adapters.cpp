@@ -1,6 +1,7 @@
 #include "decide/adapters.h"
 
 #include "base/lists.h"
+#include "decide/drivers.h"
 #include "decide/gpu_name.h"
 #include "decide/gpus.h"
 
@@ -33,7 +34,12 @@ void take_facts(const Catalog& catalog, const Adapter& adapter, Gpu& gpu) {
   if (adapter.name) gpu.name = adapter.name;
   if (adapter.partitions) gpu.partitions = static_cast<int>(*adapter.partitions);
   if (adapter.driver_version) gpu.driver_version = adapter.driver_version;
-  fill(gpu.driver_release, adapter.driver_release);
+  if (adapter.driver_release) {
+    gpu.driver_release = adapter.driver_release;
+  } else if (adapter.driver_version) {
+    if (auto release = driver_release_of(catalog, gpu.vendor, *adapter.driver_version))
+      gpu.driver_release = std::move(release);
+  }
   if (adapter.target) {
     const auto* chip = catalog.find_chip(*adapter.target);
     gpu.target = adapter.target;

@@ -4,6 +4,7 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "decide/drivers.h"
 #include "model/target.h"
 
 namespace gpuready {
@@ -100,6 +101,14 @@ std::optional<Version> admitted_patch(const VersionRange& range, const Channel& 
   return std::nullopt;
 }
 
+std::optional<Version> driver_of(const Catalog& catalog, const PlanRequest& request, const Candidate& candidate) {
+  if (candidate.covered.empty()) return std::nullopt;
+  const auto& gpu = *candidate.covered.front().gpu;
+  const auto release =
+      request.driver ? driver_release_of(catalog, gpu.vendor, request.driver->str()) : gpu.driver_release;
+  return Version::parse(release.value_or(""));
+}
+
 void find_obstacles(const PlanRequest& request, Candidate& candidate) {
   auto& obstacles = candidate.obstacles;
   const auto& release = *candidate.release;
@@ -111,8 +120,8 @@ void find_obstacles(const PlanRequest& request, Candidate& candidate) {
     const auto python = request.python->series();
     obstacles.python = python < Version::of(release.oldest_python) || python > Version::of(release.newest_python);
   }
-  obstacles.driver = candidate.channel->backend == Backend::cuda && request.driver &&
-                     *request.driver < Version::of(oldest_driver(*candidate.channel, request.os));
+  obstacles.driver = candidate.channel->backend == Backend::cuda && candidate.driver &&
+                     *candidate.driver < Version::of(oldest_driver(*candidate.channel, request.os));
   const bool asked_for = request.channel != nullptr || !request.torch.admits_all();
   obstacles.unconfirmed = candidate.evidence() == Evidence::unconfirmed && !asked_for;
 }
@@ -143,6 +152,7 @@ std::vector<Candidate> list_candidates(const Catalog& catalog, const PlanRequest
       for (const auto torch : build.torch) {
         Candidate candidate{&channel, &build, catalog.find_release(torch), Version::of(torch)};
         cover_gpus(catalog, request, candidate);
+        candidate.driver = driver_of(catalog, request, candidate);
         find_obstacles(request, candidate);
         candidates.push_back(std::move(candidate));
       }

@@ -16,7 +16,7 @@ struct PlanRequest {
   Os os = Os::gnu_linux;
   Arch arch = Arch::x86_64;
   std::optional<Version> python;
-  std::optional<Version> driver;
+  std::optional<Version> driver;  // in place of the GPUs' own
   VersionRange torch;
   const Channel* channel = nullptr;  // the only one to consider
   Date today;
@@ -50,6 +50,7 @@ struct Candidate {
   Version torch;  // the newest patch of the release that the request admits, or else the newest
   std::vector<Coverage> covered;
   const Fault* fatal_fault = nullptr;  // one that keeps a GPU out of `covered`
+  std::optional<Version> driver;       // the release that its GPUs have, if that is known
   Obstacles obstacles;
 
   bool is_cpu() const { return channel->backend == Backend::cpu; }

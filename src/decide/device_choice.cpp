@@ -93,6 +93,21 @@ std::string labels_of(const Draft& draft, const Devices& devices) {
   return join(labels, ", ");
 }
 
+void put_best_first(const Draft& draft, const Devices& shown, Devices& usable) {
+  const auto is_better = [&](const RuntimeDevice& a, const RuntimeDevice& b) { return draft.is_better(a, b); };
+  if (!draft.uses_kfd() && draft.knows_numbering()) {
+    // Windows's list cannot reorder, so an integrated GPU that comes before a discrete one has to go.
+    const auto is_discrete = [&](const RuntimeDevice& device) { return draft.gpu_of(device).integrated != true; };
+    const auto first_discrete = std::find_if(usable.begin(), usable.end(), is_discrete);
+    if (first_discrete != usable.end()) usable.erase(usable.begin(), first_discrete);
+    return;
+  }
+  // A list in any other order than the driver's states a preference.
+  const auto in_driver_order = [](const RuntimeDevice& a, const RuntimeDevice& b) { return a.kfd_node < b.kfd_node; };
+  if (std::is_sorted(shown.begin(), shown.end(), in_driver_order))
+    std::stable_sort(usable.begin(), usable.end(), is_better);
+}
+
 }  // namespace
 
 void review_device_lists(Draft& draft) {
@@ -114,13 +129,9 @@ Devices choose_devices(Draft& draft) {
     shown.push_back(view.all[position]);
     (draft.can_run(shown.back()) ? usable : unusable).push_back(shown.back());
   }
-  const auto in_driver_order = [](const RuntimeDevice& a, const RuntimeDevice& b) { return a.kfd_node < b.kfd_node; };
   const bool has_hip_list =
       draft.machine.variables.contains(hip_list_variable) && draft.variables().contains(hip_list_variable);
-  // A list in any other order than the driver's states a preference.
-  if (!has_hip_list && std::is_sorted(shown.begin(), shown.end(), in_driver_order)) {
-    std::stable_sort(usable.begin(), usable.end(), [&](const auto& a, const auto& b) { return draft.is_better(a, b); });
-  }
+  if (!has_hip_list) put_best_first(draft, shown, usable);
   if (unusable.empty() && (shown.empty() || usable.front().kfd_node == shown.front().kfd_node)) return shown;
 
   const auto lack = sprint("this build cannot run {}", labels_of(draft, unusable));
@@ -131,9 +142,9 @@ Devices choose_devices(Draft& draft) {
   }
   if (!draft.knows_numbering()) {
     if (!usable.empty() && !unusable.empty()) {
-      draft.warn(
-          sprint("{} needs settings of its own, which `gpuready run` makes once the driver has numbered the GPUs",
-                 labels_of(draft, unusable)));
+      const auto* until = draft.uses_kfd() ? "the driver has numbered the GPUs" : "the runtime tells its order";
+      draft.warn(sprint("{} needs settings of its own, which `gpuready run` makes once {}", labels_of(draft, unusable),
+                        until));
     }
   } else if (has_hip_list) {
     draft.object_to(hip_list_variable, "shows a GPU in vain: " + lack, hip_list_of(usable));

@@ -5,6 +5,7 @@
 #include "decide/device_lists.h"
 #include "decide/gpus.h"
 #include "decide/visibility.h"
+#include "decide/wddm_visibility.h"
 #include "model/target.h"
 
 namespace gpuready {
@@ -18,6 +19,10 @@ Draft::Draft(const Catalog& known, const Machine& observed, std::span<const Gpu>
       hardware_(observed.hardware),
       repair_(repair),
       variables_(observed.variables) {
+  if (!uses_kfd()) {
+    knows_numbering_ = machine.hardware.hip_order.has_value();
+    return;
+  }
   const bool has_nodes = find_first(hardware_.kfd_nodes, [](const KfdNode& node) { return node.is_gpu(); }) != nullptr;
   if (const auto failure = has_nodes ? view_under({}).failure : std::nullopt)
     warn("torch will see no GPU: " + *failure);
@@ -41,6 +46,7 @@ void Draft::assume_nodes() {
 }
 
 Visibility Draft::view_under(Variables variables) const {
+  if (!uses_kfd()) return predict_wddm_visibility(machine, gpus_, variables);
   if (!knows_numbering_) {
     for (const auto name : {rocr_list_variable, hip_list_variable, cuda_list_variable})
       variables.erase(std::string(name));
@@ -52,7 +58,7 @@ Visibility Draft::view_under(Variables variables) const {
 
 const Gpu& Draft::gpu_of(const RuntimeDevice& device) const {
   static const Gpu unidentified;
-  if (!knows_numbering_) return gpus_[device.kfd_node.value_or(0)];
+  if (!knows_numbering_ || !uses_kfd()) return gpus_[device.kfd_node.value_or(0)];
   const auto* gpu =
       find_first(gpus_, [&](const Gpu& candidate) { return candidate.pci_address == device.pci_address; });
   return gpu != nullptr ? *gpu : unidentified;

@@ -37,6 +37,8 @@ class Draft {
   Visibility view_under(Variables variables) const;
   // False where the driver does not say how the runtime will number the GPUs, so that none can be singled out.
   bool knows_numbering() const { return knows_numbering_; }
+  // On Windows and WSL2 the runtime goes through the Windows driver instead.
+  bool uses_kfd() const { return machine.system.os == Os::gnu_linux; }
   const Gpu& gpu_of(const RuntimeDevice& device) const;
   bool is_better(const RuntimeDevice& a, const RuntimeDevice& b) const;
   // Whether the build has kernels for the target that the device shows, and the chip could execute them.

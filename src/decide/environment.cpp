@@ -4,6 +4,7 @@
 #include "decide/device_choice.h"
 #include "decide/overrides.h"
 #include "decide/tuning.h"
+#include "decide/wsl.h"
 
 namespace gpuready {
 
@@ -12,7 +13,8 @@ Environment environment_for(const Catalog& catalog, const Machine& machine, std:
   Draft draft(catalog, machine, gpus, std::move(build), repair);
   review_device_lists(draft);
   review_overrides(draft);
-  if (machine.system.os == Os::gnu_linux) add_overrides(draft);
+  if (draft.uses_kfd()) add_overrides(draft);
+  if (machine.system.os == Os::wsl) enable_dxg(draft);
   std::vector<std::string> targets;
   std::vector<Gpu> in_use;
   for (const auto& device : choose_devices(draft)) {

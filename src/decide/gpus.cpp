@@ -88,7 +88,7 @@ Gpu identify(const Catalog& catalog, const Hardware& hardware, const PciDevice& 
   if (gpu.vendor == Vendor::intel && (!gpu.integrated || device.address == intel_integrated_address)) {
     gpu.integrated = device.address == intel_integrated_address;
   }
-  if (device.driver == "nvidia") gpu.driver_version = hardware.nvidia_driver_version;
+  if (device.driver == "nvidia") gpu.driver_release = gpu.driver_version = hardware.nvidia_driver_version;
   if (device.driver == "vfio-pci") gpu.available = false;
 
   if (!nodes.empty()) {

@@ -60,7 +60,7 @@ std::string why_ruled_out(const PlanRequest& request, const Candidate& candidate
   if (obstacles.channel) return sprint("you asked for {}", request.channel->id);
   if (obstacles.driver) {
     return sprint("for driver {} or later, and yours is {}", oldest_driver(*candidate.channel, request.os),
-                  request.driver->str());
+                  candidate.driver->str());
   }
   if (obstacles.torch) return sprint("no torch{} for this GPU", request.torch.str());
   if (obstacles.python) return sprint("no build for Python {}", request.python->series().str());
@@ -142,13 +142,16 @@ void explain_choice(const Catalog& catalog, const PlanRequest& request, const Ca
   if (channel.nightly && request.channel == nullptr) {
     plan.reasons.emplace_back("it is a nightly, as no stable build serves these GPUs as well");
   }
+  if (channel.backend == Backend::dml) {
+    plan.reasons.push_back(sprint("it exists only for Python {}", python_range(*chosen.release)));
+  }
   if (!chosen.build->note.empty()) plan.reasons.emplace_back(chosen.build->note);
   if (const auto driver = chosen.advised_driver(request.os); !driver.empty()) {
-    const bool too_old = request.driver && *request.driver < Version::of(driver);
+    const bool too_old = chosen.driver && *chosen.driver < Version::of(driver);
     (too_old ? plan.warnings : plan.reasons)
         .push_back(sprint("it needs {} driver {} or later{}",
                           channel.backend == Backend::cuda ? "NVIDIA" : "AMD's Adrenalin", driver,
-                          request.driver ? "; yours is " + request.driver->str() : ""));
+                          chosen.driver ? "; yours is " + chosen.driver->str() : ""));
   }
 }
 
@@ -170,7 +173,7 @@ Error why_impossible(const PlanRequest& request, const Candidate& nearest) {
   std::vector<std::string> asked;
   if (!request.torch.admits_all()) asked.push_back("torch" + request.torch.str());
   if (request.python) asked.push_back("Python " + request.python->series().str());
-  if (request.driver && nearest.obstacles.driver) asked.push_back("driver " + request.driver->str());
+  if (nearest.obstacles.driver) asked.push_back("driver " + nearest.driver->str());
   if (request.channel != nullptr) asked.push_back(sprint("the channel {}", request.channel->id));
 
   std::vector<std::string> changes;

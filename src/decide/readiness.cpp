@@ -9,6 +9,7 @@
 #include "decide/gpus.h"
 #include "decide/installed.h"
 #include "decide/visibility.h"
+#include "decide/wsl.h"
 #include "model/target.h"
 
 namespace gpuready {
@@ -87,6 +88,9 @@ Readiness assess_other(const Catalog& catalog, const Machine& machine, std::vect
 Readiness assess(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus, bool repair) {
   const auto* torch = machine.torch();
   if (torch == nullptr) return not_ready(State::no_torch, "torch is not installed");
+  if (auto why = machine.system.wsl && gpus.empty() ? why_wsl_has_no_gpu(*machine.system.wsl) : std::nullopt) {
+    return not_ready(State::no_access, std::move(*why));
+  }
   if (gpus.empty()) return not_ready(State::no_gpu, "no GPU was found, so torch will run on the CPU");
 
   std::vector<Gpu> served(gpus.begin(), gpus.end());

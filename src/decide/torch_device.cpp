@@ -56,12 +56,12 @@ std::string cure_for(State state) {
     case State::no_gpu:
       return "`gpuready plan` shows the build to install";
     case State::hidden:
-      return "`gpuready env --repair` shows which, and how to mend them";
+      return "`gpuready env` names them";
     case State::no_access:
     case State::ready:
       break;
   }
-  return "`gpuready doctor` looks for the fault and gives the fix";
+  return "`gpuready visible` shows what keeps each GPU from the runtime";
 }
 
 }  // namespace

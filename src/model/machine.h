@@ -131,6 +131,8 @@ struct Hardware {
   std::optional<Access> kfd_access;  // of /dev/kfd
   std::optional<std::string> nvidia_driver_version;
   std::vector<Adapter> adapters;
+  // HIP's devices in its order, where only the runtime can tell.
+  std::optional<std::vector<PciAddress>> hip_order;
 
   // The PCI device that a GPU node belongs to, or null.
   const PciDevice* device_of(const KfdNode& node) const;
@@ -143,6 +145,7 @@ struct Hardware {
     visit("kfd_access", kfd_access);
     visit("nvidia_driver_version", nvidia_driver_version);
     visit("adapters", adapters);
+    visit("hip_order", hip_order);
   }
 };
 

@@ -47,6 +47,7 @@ struct Plan {
   std::vector<Gpu> gpus;  // those planned for
   Result<PlannedBuild> build;
   std::vector<VariableChange> environment;
+  std::vector<std::string> steps;  // what must be done besides the command
   std::vector<std::string> reasons;
   std::vector<std::string> warnings;
   std::vector<Rejection> rejected;

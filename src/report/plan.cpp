@@ -64,6 +64,7 @@ Json to_json(const Plan& plan) {
                        {"command", list_of_build(&PlannedBuild::command)},
                        {"env", variables_to_set(plan.environment)},
                        {"evidence", of_build(&PlannedBuild::evidence)},
+                       {"steps", plan.steps},
                        {"reasons", reasons},
                        {"warnings", plan.warnings},
                        {"rejected", Json::list(plan.rejected, [](const Rejection& rejection) {
@@ -74,6 +75,8 @@ Json to_json(const Plan& plan) {
 std::string to_text(const Plan& plan, const Style& style) {
   auto text = heading(plan, style);
   text += sprint("\n{}\n  {}\n", style.strong("Install it"), style.command(command_line(plan)));
+  if (!plan.steps.empty()) text += sprint("\n{}\n", style.strong("Set up"));
+  for (std::size_t i = 0; i < plan.steps.size(); ++i) text += style.item(sprint("  {}. ", i + 1), plan.steps[i]);
   if (!plan.environment.empty()) {
     text += sprint("\n{}\n  {}\n", style.strong("Start your program"),
                    style.command("gpuready run -- python your_program.py"));

@@ -17,7 +17,8 @@ Devices hidden_in(const Visibility& view) {
 }
 
 const Gpu* gpu_of(const VisibleDevices& answer, const RuntimeDevice& device) {
-  if (!device.pci_address) return nullptr;
+  if (!device.pci_address)
+    return answer.gpus.size() == 1 && !answer.gpus.front().pci_address ? answer.gpus.data() : nullptr;
   return find_first(answer.gpus, [&](const Gpu& gpu) { return gpu.pci_address == device.pci_address; });
 }
 

@@ -1,0 +1,80 @@
+#include "decide/wsl.h"
+
+#include "base/format.h"
+#include "base/lists.h"
+
+namespace gpuready {
+namespace {
+
+constexpr std::string_view dxg_variable = "HSA_ENABLE_DXG_DETECTION";
+
+bool needs_dxg_variable(const std::optional<Version>& rocm) { return rocm && rocm->series() < Version::of("7.13"); }
+
+void add_passthrough_steps(const Wsl* wsl, Plan& plan) {
+  if (wsl != nullptr && !why_wsl_has_no_gpu(*wsl)) return;
+  if (wsl != nullptr && wsl->container) {
+    plan.steps.emplace_back(
+        "start the container with `--device /dev/dxg -v /usr/lib/wsl/lib/libdxcore.so:/usr/lib/libdxcore.so`, or for "
+        "NVIDIA with `--gpus all`");
+    return;
+  }
+  plan.steps.emplace_back("on Windows, install the GPU's current driver, then run `wsl --update` and `wsl --shutdown`");
+  plan.steps.emplace_back("check that /dev/dxg exists. Install no GPU driver inside Linux: Windows's serves both");
+}
+
+void add_rocm_steps(const Wsl* wsl, Plan& plan) {
+  const auto rocm = Version::parse(plan.build->rocm_version.value_or(""));
+  if (wsl == nullptr || !wsl->rocdxg) {
+    plan.steps.push_back(
+        sprint("{}install `rocdxg-roct` from github.com/ROCm/librocdxg/releases and run `sudo ldconfig`",
+               needs_dxg_variable(rocm) ? "" : "if the wheels bring no librocdxg.so, "));
+  }
+  if (needs_dxg_variable(rocm)) plan.steps.push_back(sprint("set {}=1, as `gpuready run` does", dxg_variable));
+  if (plan.build->evidence == Evidence::supported) return;
+  plan.steps.emplace_back(
+      "AMD does not support this GPU under WSL2. If torch does not see it, add a line such as `0x73DF,10,3,1` (its PCI "
+      "device id and gfx version) to share/rocdxg/dids.conf, or use the build for Windows itself");
+}
+
+}  // namespace
+
+std::optional<std::string> why_wsl_has_no_gpu(const Wsl& wsl) {
+  if (wsl.version == 1) return "WSL1 reaches no GPU; `wsl --set-version DISTRIBUTION 2` on Windows converts it";
+  if (wsl.dxg_access != Access::ok) {
+    return sprint("/dev/dxg, through which WSL2 reaches the GPU, cannot be opened{}: {}",
+                  wsl.container ? " in this container" : "", describe(wsl.dxg_access.value_or(Access::absent)));
+  }
+  if (!wsl.dxcore) return "libdxcore.so, through which WSL2 reaches the GPU, is missing";
+  return std::nullopt;
+}
+
+void add_wsl_advice(const System* system, Plan& plan) {
+  const auto* wsl = system != nullptr && system->wsl ? &*system->wsl : nullptr;
+  if (wsl != nullptr) {
+    if (auto why = why_wsl_has_no_gpu(*wsl)) {
+      plan.warnings.push_back(std::move(*why));
+    } else if (plan.gpus.empty()) {
+      plan.warnings.emplace_back("/dev/dxg is there, but it names no GPU; if you have one, give it with `--gpu`");
+    }
+  }
+  if (plan.os != Os::wsl || !plan.build) return;
+  add_passthrough_steps(wsl, plan);
+  if (plan.build->backend == Backend::rocm) add_rocm_steps(wsl, plan);
+  if (plan.build->backend == Backend::cpu) return;
+  const auto ram =
+      system != nullptr && system->memory_bytes ? format_bytes(*system->memory_bytes) : "half of Windows's";
+  plan.reasons.push_back(
+      sprint("WSL2's memory limits are hard: a model that outgrows the GPU's memory fails instead of "
+             "spilling into RAM, and RAM itself is {} (`memory=` in .wslconfig)",
+             ram));
+}
+
+void enable_dxg(Draft& draft) {
+  const auto* value = find_variable(draft.variables(), dxg_variable);
+  if (value != nullptr && *value != "1") draft.object_to(dxg_variable, "hides the GPU under WSL2", "1");
+  if (needs_dxg_variable(draft.build.rocm)) {
+    draft.set_default(dxg_variable, "1", "before ROCm 7.13 the runtime looks at /dev/dxg only when told to");
+  }
+}
+
+}  // namespace gpuready

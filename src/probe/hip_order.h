@@ -1,0 +1,14 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "model/machine.h"
+
+namespace gpuready {
+
+// On Windows and WSL2 only the runtime knows the order of its devices, and it may crash or hang, so a child is asked.
+// Nothing if the order does not matter, as with one GPU, or if there is no answer in time.
+std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine);
+
+}  // namespace gpuready
