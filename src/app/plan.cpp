@@ -108,7 +108,8 @@ Plan plan_with_options(const Session& session, Machine machine, const PlanOption
     describe_machine(catalog, options, request);
     const bool keeps_python = session.sources().python.has_value();
     if (!keeps_python) request.python.reset();
-    machine = {.system = {.os = request.os}, .software = keeps_python ? machine.software : std::nullopt};
+    machine = {.system = request.os == machine.system.os ? machine.system : System{.os = request.os},
+               .software = keeps_python ? machine.software : std::nullopt};
   }
   if (options.python_version) {
     const auto found =

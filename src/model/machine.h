@@ -23,9 +23,7 @@ using Variables = std::map<std::string, std::string, std::less<>>;
 
 struct Wsl {
   std::uint8_t version = 2;
-  bool container = false;
-  // Whether Windows programs can be started from it, which Docker Desktop's own machine cannot.
-  bool interop = false;
+  bool container = false;  // such as one of Docker Desktop's
   std::optional<Access> dxg_access;
   // Where these libraries are, outside the Python environment.
   std::optional<std::string> dxcore;
@@ -34,7 +32,6 @@ struct Wsl {
   void fields(auto& visit) {
     visit("version", version);
     visit("container", container);
-    visit("interop", interop);
     visit("dxg_access", dxg_access);
     visit("dxcore", dxcore);
     visit("rocdxg", rocdxg);

@@ -41,8 +41,7 @@ std::optional<Wsl> probe_wsl(const Files& files, Os os) {
   if (os == Os::gnu_linux && is_wsl1(kernel_release(files))) return Wsl{.version = 1};
   if (os != Os::wsl) return std::nullopt;
   Wsl wsl{.version = 2,
-          .container = files.exists("/.dockerenv") || files.exists("/run/.containerenv"),
-          .interop = can_run_windows_programs(files),
+          .container = files.exists("/.dockerenv") || !can_run_windows_programs(files),
           .dxg_access = files.device_access("/dev/dxg")};
   wsl.dxcore = first_existing(files, "/usr",
                               {"lib/wsl/lib/libdxcore.so", "lib/libdxcore.so", "lib/x86_64-linux-gnu/libdxcore.so"});
