@@ -18,6 +18,7 @@ from ._records import record
 
 DEFAULT_RESERVE = 512 << 20
 _LARGEST_INDEX = 2**31 - 1
+_KINDS = ("mps",) if sys.platform == "darwin" else ("cuda", "xpu")
 
 _Reader = Callable[[], tuple[int, int]]
 _Reading = ctypes.c_uint64 * 2
@@ -97,7 +98,7 @@ def _identify(device: Any) -> tuple[str, int]:
         kind, index = "", operator.index(device)
     else:
         kind, colon, number = str(device).partition(":")
-        if kind not in ("cuda", "xpu") or (colon and not (number.isascii() and number.isdigit())):
+        if kind not in _KINDS or (colon and not (number.isascii() and number.isdigit())):
             raise Error(f"{device!r} is not a GPU device; give an index, or a name such as 'cuda:0'")
         started = None if colon else _started_torch(kind)
         index = int(number) if colon else started.current_device() if started else 0

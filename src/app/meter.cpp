@@ -3,8 +3,12 @@
 #include "app/visible.h"
 #include "base/format.h"
 #include "base/lists.h"
+#include "decide/cuda_devices.h"
+#include "decide/gpus.h"
 #include "decide/memory.h"
 #include "probe/amdgpu_memory.h"
+#include "probe/mac.h"
+#include "probe/nvml.h"
 
 namespace gpuready {
 namespace {
@@ -41,8 +45,34 @@ std::unique_ptr<Meter> amdgpu_source(const Files& files, const Hardware& hardwar
 std::unique_ptr<Meter> choose_source(const Session& session, const Machine& machine, const GpuMemory& memory,
                                      const DevicePlace& place) {
   if (session.sources().replay) return recorded_source(memory, place.partition);
+  if (memory.gpu.vendor == Vendor::nvidia && machine.hardware.has_adapter_from(nvml_source)) {
+    // Without a pool, NVML has refused a card's memory, and the system's must not be taken for it.
+    return memory.compute_pool || memory.gpu.mig_uuids ? open_nvml_memory(machine.system.os, place) : nullptr;
+  }
   if (memory.gpu.driver == "amdgpu") return amdgpu_source(session.files(), machine.hardware, memory.gpu, place);
+  if (machine.system.os == Os::macos && mac_calls() != nullptr) return open_apple_memory(*mac_calls());
   return nullptr;
+}
+
+Result<DevicePlace> place_in(const Visibility& view, Vendor vendor, int index) {
+  if (view.failure) return fail(sprint("there is no device {}: {}", index, *view.failure));
+  if (index < 0 || static_cast<std::size_t>(index) >= view.shown.size()) {
+    return fail(sprint("there is no device {}: the number of visible {} GPUs is {}", index, title_of(vendor),
+                       view.shown.size()),
+                "`gpuready visible` shows them, and why any is hidden");
+  }
+  const auto& device = view.all[view.shown[static_cast<std::size_t>(index)]];
+  if (!device.pci_address) return fail(sprint("the driver does not say where device {} is", index));
+  return DevicePlace{*device.pci_address, device.partition};
+}
+
+Result<DevicePlace> locate_cuda_device(const Machine& machine, std::span<const Gpu> gpus, int index) {
+  const auto devices = predict_cuda_devices(machine, gpus);
+  // torch's own numbers are better than another GPU's.
+  if (!devices.order_is_known && machine.torch() != nullptr && machine.torch()->backend == Backend::cuda) {
+    return fail(sprint("gpuready cannot tell which GPU is device {}", index), "`gpuready visible` says why");
+  }
+  return place_in(devices.view, Vendor::nvidia, index);
 }
 
 }  // namespace
@@ -53,27 +83,26 @@ Result<DevicePlace> locate_device(const Session& session, int index, const std::
   if (machine && machine->torch() == nullptr) machine = session.observe(Scope::installs);
   if (!machine) return fail(machine.error());
   if (variables) machine->variables = *variables;
+  if (machine->hardware.has_adapter_from("metal") && index == 0) return DevicePlace();
+  const bool is_xpu_build = machine->torch() != nullptr && machine->torch()->backend == Backend::xpu;
+  if (const auto gpus = identify_gpus(session.catalog(), machine->hardware);
+      !is_xpu_build && counts_cuda_devices(*machine, gpus)) {
+    return locate_cuda_device(*machine, gpus, index);
+  }
   // The indexes of these builds count other GPUs than AMD's.
   if (const auto* torch = machine->torch();
       torch != nullptr && (torch->backend == Backend::cuda || torch->backend == Backend::xpu)) {
     return fail(sprint("gpuready has no source for the memory of {} devices", name_of(torch->backend)));
   }
-  const auto view = predict_devices(session.catalog(), *machine).view;
-  if (view.failure) return fail(sprint("there is no device {}: {}", index, *view.failure));
-  if (index < 0 || static_cast<std::size_t>(index) >= view.shown.size()) {
-    return fail(sprint("there is no device {}: the number of visible AMD GPUs is {}", index, view.shown.size()),
-                "`gpuready visible` shows them, and why any is hidden");
-  }
-  const auto& device = view.all[view.shown[static_cast<std::size_t>(index)]];
-  if (!device.pci_address) return fail(sprint("the driver does not say where device {} is", index));
-  return DevicePlace{*device.pci_address, device.partition};
+  return place_in(predict_devices(session.catalog(), *machine).view, Vendor::amd, index);
 }
 
 Result<std::unique_ptr<Meter>> open_meter(const Session& session, const DevicePlace& place) {
   const auto machine = session.observe(Scope::pools);
   if (!machine) return fail(machine.error());
   const auto report = account_for_memory(session.catalog(), *machine);
-  const auto* memory = find_first(report.gpus, [&](const auto& each) { return each.gpu.pci_address == place.address; });
+  const auto* memory = find_first(
+      report.gpus, [&](const auto& each) { return each.gpu.pci_address.value_or(PciAddress()) == place.address; });
   if (memory == nullptr)
     return fail(sprint("there is no GPU at {}", place.address.str()), "`gpuready list` shows them");
   auto source = choose_source(session, *machine, *memory, place);

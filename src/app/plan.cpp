@@ -7,6 +7,7 @@
 #include "decide/environment.h"
 #include "decide/gpu_name.h"
 #include "decide/gpus.h"
+#include "decide/mac_advice.h"
 #include "decide/plan.h"
 #include "decide/requirements.h"
 #include "decide/wsl.h"
@@ -86,6 +87,7 @@ Plan complete(const Catalog& catalog, const PlanRequest& request, Machine machin
   auto plan = choose_build(catalog, request);
   add_wsl_advice(machine.system.wsl ? &machine.system : nullptr, plan);
   if (!plan.build) return plan;
+  add_mac_advice(catalog, machine, plan);
   const auto* python = machine.python();
   const bool made_by_uv = python != nullptr && python->kind == PythonKind::uv;
   plan.build->command =

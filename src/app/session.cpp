@@ -80,6 +80,7 @@ Result<Machine> Session::observe(Scope scope) const {
   Machine machine{.system = {.os = os}, .hardware = probe_hardware(files_, detail)};
   probe_adapters(files_, os, machine.hardware);
   if (with_use) machine.memory = probe_memory_use(files_, machine.hardware);
+  if (with_use) probe_adapter_use(os, machine.hardware, *machine.memory);
   if (scope < Scope::software) return machine;
 
   machine.system = probe_system(files_, os);

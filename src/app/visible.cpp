@@ -1,6 +1,8 @@
 #include "app/visible.h"
 
 #include "base/format.h"
+#include "base/lists.h"
+#include "decide/cuda_devices.h"
 #include "decide/gpus.h"
 #include "decide/unlisted_gpus.h"
 #include "decide/visibility.h"
@@ -47,6 +49,17 @@ VisibleDevices predict(const Catalog& catalog, const Machine& machine, const Run
   return answer;
 }
 
+VisibleDevices predict_cuda(const Machine& machine, std::vector<Gpu> gpus) {
+  const auto of_torch = machine.torch() != nullptr ? machine.torch()->cuda_version : std::nullopt;
+  const auto* driven =
+      find_first(gpus, [](const Gpu& gpu) { return gpu.vendor == Vendor::nvidia && gpu.driver_version; });
+  return {.backend = Backend::cuda,
+          .runtime_version = printable(of_torch.value_or(driven != nullptr ? *driven->driver_version : "unknown")),
+          .runtime_source = of_torch ? RuntimeSource::torch : RuntimeSource::driver,
+          .view = predict_cuda_devices(machine, gpus).view,
+          .gpus = std::move(gpus)};
+}
+
 }  // namespace
 
 VisibleDevices predict_devices(const Catalog& catalog, const Machine& machine) {
@@ -61,6 +74,9 @@ Result<VisibleDevices> find_visible_devices(const Session& session, const std::o
   }
   const auto machine = session.observe(Scope::installs);
   if (!machine) return fail(machine.error());
+  if (auto gpus = identify_gpus(session.catalog(), machine->hardware); !asked && counts_cuda_devices(*machine, gpus)) {
+    return predict_cuda(*machine, std::move(gpus));
+  }
   return predict(session.catalog(), *machine, choose_runtime(session.catalog(), *machine, asked));
 }
 

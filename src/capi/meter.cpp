@@ -29,7 +29,8 @@ Answer open_for(int device, Options options, std::unique_ptr<Meter>& source) {
   auto opened = open_meter(*session, *place);
   if (!opened) return failed_answer(opened.error());
   source = std::move(*opened);
-  return {.json = Json::object({{"pci_address", place->address}, {"partition", place->partition}}).document()};
+  const auto address = place->address == PciAddress() ? std::nullopt : std::optional(place->address);
+  return {.json = Json::object({{"pci_address", address}, {"partition", place->partition}}).document()};
 }
 
 }  // namespace

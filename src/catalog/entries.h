@@ -159,6 +159,7 @@ struct Release {
   std::string_view torchaudio;
   std::string_view oldest_python;
   std::string_view newest_python;
+  std::string_view oldest_macos;  // for MPS
   std::string_view rocm;
   std::string_view aotriton;
   Provenance provenance;
@@ -169,6 +170,7 @@ struct Release {
     visit("torchaudio", torchaudio, Rule::version);
     visit("oldest_python", oldest_python, Rule::required_version);
     visit("newest_python", newest_python, Rule::required_version);
+    visit("oldest_macos", oldest_macos, Rule::version);
     visit("rocm", rocm, Rule::version);
     visit("aotriton", aotriton, Rule::version);
     visit.inline_fields(provenance);

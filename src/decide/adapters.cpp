@@ -30,6 +30,8 @@ void take_facts(const Catalog& catalog, const Adapter& adapter, Gpu& gpu) {
   fill(gpu.vram_total_bytes, adapter.vram_total_bytes);
   fill(gpu.shared_total_bytes, adapter.shared_total_bytes);
   fill(gpu.driver, adapter.driver);
+  fill(gpu.uuid, adapter.uuid);
+  fill(gpu.mig_uuids, adapter.mig_uuids);
   // The driver knows the product and the chip better than a table of ids does.
   if (adapter.name) gpu.name = adapter.name;
   if (adapter.partitions) gpu.partitions = static_cast<int>(*adapter.partitions);

@@ -77,6 +77,14 @@ void add_kfd_facts(const Catalog& catalog, const Hardware& hardware, const Nodes
   }
 }
 
+// A container sees every GPU on the bus, while NVML lists only those that it was given.
+bool is_left_out_by_nvml(const Hardware& hardware, const PciDevice& device) {
+  const auto may_be_it = [&device](const Adapter& adapter) {
+    return adapter.source == "nvml" && adapter.address.value_or(device.address) == device.address;
+  };
+  return hardware.has_adapter_from("nvml") && find_first(hardware.adapters, may_be_it) == nullptr;
+}
+
 Gpu identify(const Catalog& catalog, const Hardware& hardware, const PciDevice& device, const Nodes& nodes) {
   Gpu gpu{.vendor = vendor_of_device(device).value_or(Vendor::amd)};
   const auto id = device.device || nodes.empty() ? device.device : nodes.front()->device_id;
@@ -89,6 +97,7 @@ Gpu identify(const Catalog& catalog, const Hardware& hardware, const PciDevice& 
     gpu.integrated = device.address == intel_integrated_address;
   }
   if (device.driver == "nvidia") gpu.driver_release = gpu.driver_version = hardware.nvidia_driver_version;
+  if (device.driver == "nvidia" && is_left_out_by_nvml(hardware, device)) gpu.available = false;
   if (device.driver == "vfio-pci") gpu.available = false;
 
   if (!nodes.empty()) {

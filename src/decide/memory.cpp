@@ -56,6 +56,18 @@ PartitionMemory partition_memory(const GpuMemory& memory, const KfdNode& node, c
   return result;
 }
 
+void add_shares(const AdapterUse& use, GpuMemory& memory) {
+  for (const auto& part : use.partitions) {
+    memory.partitions.push_back({static_cast<int>(memory.partitions.size()), part.total_bytes, part.free_bytes});
+  }
+  auto processes = use.processes;
+  std::stable_sort(processes.begin(), processes.end(), [](const auto& a, const auto& b) { return a.bytes > b.bytes; });
+  for (const auto& process : processes) {
+    auto& holder = memory.processes.emplace_back(ProcessMemory{.pid = process.pid, .name = process.name});
+    (memory.main_pool() == Pool::vram ? holder.vram_bytes : holder.shared_bytes) = process.bytes;
+  }
+}
+
 GpuMemory memory_of(const Hardware& hardware, const Gpu& gpu, const MemoryUse& use) {
   GpuMemory memory{.gpu = gpu};
   const auto is_this_gpu = [&](const DeviceUse& each) { return each.address == gpu.pci_address; };
@@ -63,6 +75,14 @@ GpuMemory memory_of(const Hardware& hardware, const Gpu& gpu, const MemoryUse& u
     memory.source = "amdgpu";
     memory.vram_used_bytes = device->vram_bytes;
     memory.shared_used_bytes = device->gtt_bytes;
+  }
+  const auto* reported = find_first(use.adapters, [&](const AdapterUse& each) {
+    return each.vendor == gpu.vendor && each.address == gpu.pci_address;
+  });
+  if (reported != nullptr && (reported->vram_bytes || reported->shared_bytes || !reported->partitions.empty())) {
+    memory.source = reported->source;
+    memory.vram_used_bytes = reported->vram_bytes;
+    memory.shared_used_bytes = reported->shared_bytes;
   }
   if (const auto compute = compute_pool_of(hardware, gpu)) {
     memory.compute_pool = compute->pool;
@@ -74,6 +94,7 @@ GpuMemory memory_of(const Hardware& hardware, const Gpu& gpu, const MemoryUse& u
     for (const auto& node : nodes) memory.partitions.push_back(partition_memory(memory, node, use));
   }
   memory.processes = holders_of(memory, nodes, use.processes);
+  if (reported != nullptr) add_shares(*reported, memory);
   return memory;
 }
 

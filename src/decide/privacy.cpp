@@ -164,6 +164,10 @@ void replace_serial_numbers(Machine& machine) {
   for (auto& node : machine.hardware.kfd_nodes) {
     if (node.unique_id) node.unique_id = serials.replace(*node.unique_id);
   }
+  for (auto& adapter : machine.hardware.adapters) {
+    if (adapter.uuid) serials.replace_uuids_in(*adapter.uuid);
+    for_each_text(adapter.mig_uuids, [&serials](std::string& uuid) { serials.replace_uuids_in(uuid); });
+  }
   for (auto& file : machine.files) serials.replace_in_properties(file.second);
   for (auto& variable : machine.variables) {
     if (variable.first.ends_with("_VISIBLE_DEVICES")) serials.replace_uuids_in(variable.second);
@@ -174,6 +178,9 @@ void replace_serial_numbers(Machine& machine) {
 void remove_process_names(Machine& machine) {
   if (!machine.memory) return;
   for (auto& process : machine.memory->processes) process.name.reset();
+  for (auto& adapter : machine.memory->adapters) {
+    for (auto& process : adapter.processes) process.name.reset();
+  }
 }
 
 }  // namespace

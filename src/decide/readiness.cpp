@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "decide/candidates.h"
+#include "decide/cuda_devices.h"
 #include "decide/environment.h"
 #include "decide/gpus.h"
 #include "decide/installed.h"
@@ -67,19 +68,39 @@ Readiness assess_rocm(const Catalog& catalog, const Machine& machine, std::span<
                    std::move(environment));
 }
 
+// `usable` are those of `gpus` that the build has kernels for. CUDA numbers the others too.
+Readiness assess_cuda(const Machine& machine, std::span<const Gpu> gpus, std::span<const Gpu> usable) {
+  auto devices = predict_cuda_devices(machine, gpus);
+  std::erase_if(devices.gpus, [usable](const Gpu& gpu) { return !contains(usable, gpu); });
+  if (!devices.gpus.empty()) return {.state = State::ready, .gpus = std::move(devices.gpus)};
+  const auto is_usable = [usable](const RuntimeDevice& device) {
+    return find_first(usable, [&](const Gpu& gpu) { return gpu.pci_address == device.pci_address; }) != nullptr;
+  };
+  const auto* masked = find_first(devices.view.all, [&](const RuntimeDevice& device) {
+    return is_usable(device) && device.fate > Fate::no_runtime;
+  });
+  if (masked != nullptr) {
+    return not_ready(State::hidden,
+                     "variables that you have set keep torch from every GPU that it could use: " + masked->reason);
+  }
+  const auto& why = find_first(devices.view.all, is_usable)->reason;
+  return not_ready(State::no_access, why, {.warnings = {"torch will see no GPU: " + why}});
+}
+
 Readiness assess_other(const Catalog& catalog, const Machine& machine, std::vector<Gpu> gpus) {
   const auto& torch = *machine.torch();
-  const auto best = gpus.front();
+  const auto served = gpus;
   if (const auto targets = targets_of(catalog, machine.system, torch)) {
     std::erase_if(gpus, [&](const Gpu& gpu) {
       const auto fits = [&gpu](const std::string& built) { return runs_on(built, gpu.target.value_or("")); };
       return gpu.in_catalog && std::none_of(targets->begin(), targets->end(), fits);
     });
   }
-  if (gpus.empty()) return lacks_kernels(torch, best);
+  if (gpus.empty()) return lacks_kernels(torch, served.front());
   const auto problem = driver_problem(gpus.front(), machine.system.os);
   std::erase_if(gpus, [&](const Gpu& gpu) { return driver_problem(gpu, machine.system.os).has_value(); });
   if (gpus.empty()) return not_ready(State::no_access, *problem, {.warnings = {"torch will see no GPU: " + *problem}});
+  if (torch.backend == Backend::cuda) return assess_cuda(machine, served, gpus);
   return {.state = State::ready, .gpus = std::move(gpus)};
 }
 

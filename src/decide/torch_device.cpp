@@ -76,6 +76,9 @@ DeviceAdvice advise_device(const Catalog& catalog, const Machine& machine, std::
                       .index = index.value_or(0),
                       .cause = readiness.why,
                       .cure = cure_for(readiness.state)};
+  if (readiness.state == State::hidden && machine.torch()->backend == Backend::cuda) {
+    advice.cure = "`gpuready visible` shows what hides each GPU";
+  }
   if (readiness.state != State::ready) return advice;
 
   const auto gpu = readiness.gpus.front().label();

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/pci.h"
 
@@ -26,7 +27,8 @@ struct Adapter {
   // The number by which the vendor publishes that driver, where it is another: Adrenalin's 26.3.1.
   std::optional<std::string> driver_release;
   std::optional<std::string> uuid;
-  std::optional<std::uint64_t> luid;  // Windows's name for it until the next boot
+  std::optional<std::vector<std::string>> mig_uuids;  // of its instances, if it is in MIG mode
+  std::optional<std::uint64_t> luid;                  // Windows's name for it until the next boot
 
   void fields(auto& visit) {
     visit("source", source);
@@ -44,6 +46,7 @@ struct Adapter {
     visit("driver_version", driver_version);
     visit("driver_release", driver_release);
     visit("uuid", uuid);
+    visit("mig_uuids", mig_uuids);
     visit("luid", luid);
   }
 };

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "model/pci.h"
 #include "model/platform.h"
@@ -27,6 +28,8 @@ struct Gpu {
   std::optional<bool> available;
   // False for a GPU that the catalog has never heard of, which is probably newer than it.
   bool in_catalog = true;
+  std::optional<std::string> uuid;
+  std::optional<std::vector<std::string>> mig_uuids;  // see Adapter
 
   // The name, or the best stand-in for it.
   std::string title() const;

@@ -10,6 +10,10 @@ std::optional<PciAddress> KfdNode::address() const {
                     static_cast<std::uint8_t>(*location_id >> 3 & 0x1f), static_cast<std::uint8_t>(*location_id & 7)};
 }
 
+bool Hardware::has_adapter_from(std::string_view source) const {
+  return find_first(adapters, [source](const Adapter& adapter) { return adapter.source == source; }) != nullptr;
+}
+
 const PciDevice* Hardware::device_of(const KfdNode& node) const {
   const auto address = node.address();
   if (!address) return nullptr;

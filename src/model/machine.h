@@ -130,7 +130,9 @@ struct Hardware {
   std::vector<Adapter> adapters;
   // HIP's devices in its order, where only the runtime can tell.
   std::optional<std::vector<PciAddress>> hip_order;
+  std::optional<std::uint32_t> nvml_error;  // an NvmlStatus
 
+  bool has_adapter_from(std::string_view source) const;
   // The PCI device that a GPU node belongs to, or null.
   const PciDevice* device_of(const KfdNode& node) const;
   // That device's address, or failing that the node's own idea of it.
@@ -143,6 +145,7 @@ struct Hardware {
     visit("nvidia_driver_version", nvidia_driver_version);
     visit("adapters", adapters);
     visit("hip_order", hip_order);
+    visit("nvml_error", nvml_error);
   }
 };
 

@@ -35,7 +35,7 @@ struct ComputePool {
 
 // A GPU, or one partition of it.
 struct DevicePlace {
-  PciAddress address;
+  PciAddress address;  // all zeros for Apple's, which is on no bus
   int partition = 0;
 };
 

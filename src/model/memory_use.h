@@ -62,13 +62,58 @@ struct ProcessUse {
   }
 };
 
+struct PartitionUse {
+  std::optional<std::uint64_t> total_bytes;
+  std::optional<std::uint64_t> free_bytes;
+
+  void fields(auto& visit) {
+    visit("total_bytes", total_bytes);
+    visit("free_bytes", free_bytes);
+  }
+};
+
+struct AdapterProcess {
+  std::uint32_t pid = 0;
+  std::optional<std::string> name;
+  std::uint64_t bytes = 0;
+
+  void fields(auto& visit) {
+    visit("pid", pid);
+    visit("name", name);
+    visit("bytes", bytes);
+  }
+};
+
+// A GPU's use as a vendor's own interface reports it.
+struct AdapterUse {
+  std::string source;
+  Vendor vendor = Vendor::amd;
+  std::optional<PciAddress> address;
+  std::optional<std::uint64_t> vram_bytes;
+  std::optional<std::uint64_t> shared_bytes;
+  std::vector<PartitionUse> partitions;
+  std::vector<AdapterProcess> processes;
+
+  void fields(auto& visit) {
+    visit("source", source);
+    visit("vendor", vendor);
+    visit("address", address);
+    visit("vram_bytes", vram_bytes);
+    visit("shared_bytes", shared_bytes);
+    visit("partitions", partitions);
+    visit("processes", processes);
+  }
+};
+
 struct MemoryUse {
   std::vector<DeviceUse> devices;
   std::vector<ProcessUse> processes;
+  std::vector<AdapterUse> adapters;
 
   void fields(auto& visit) {
     visit("devices", devices);
     visit("processes", processes);
+    visit("adapters", adapters);
   }
 };
 

@@ -77,6 +77,8 @@ struct PythonEnvironment {
   std::vector<std::string> sites;
   // Those that bear on GPUs, in the same order. A name may come twice.
   std::vector<Distribution> distributions;
+  // What the interpreter runs as. Looked for only on macOS, where Rosetta can make it differ from the machine's.
+  std::optional<Arch> arch;
 
   void fields(auto& visit) {
     visit("prefix", prefix);
@@ -89,6 +91,7 @@ struct PythonEnvironment {
     visit("externally_managed", externally_managed);
     visit("sites", sites);
     visit("distributions", distributions);
+    visit("arch", arch);
   }
 };
 

@@ -20,11 +20,13 @@ enum class Fate {
   unknown_to_rocr,
   not_in_hip_list,
   unknown_to_hip,
+  not_in_cuda_list,
+  other_mig_instance,
   shown
 };
 constexpr auto enum_names(Fate /*unused*/) {
   return names("no-driver", "no-access", "no-runtime", "not-in-rocr-list", "unknown-to-rocr", "not-in-hip-list",
-               "unknown-to-hip", "shown");
+               "unknown-to-hip", "not-in-cuda-list", "other-mig-instance", "shown");
 }
 
 // A GPU, or one partition of it, as a runtime sees it.
@@ -50,11 +52,12 @@ struct Visibility {
 };
 
 // Where the runtime's version was taken from.
-enum class RuntimeSource { option, torch, rocm, newest };
-constexpr auto enum_names(RuntimeSource /*unused*/) { return names("option", "torch", "rocm", "newest"); }
+enum class RuntimeSource { option, torch, rocm, newest, driver };
+constexpr auto enum_names(RuntimeSource /*unused*/) { return names("option", "torch", "rocm", "newest", "driver"); }
 
 // The answer of `visible`.
 struct VisibleDevices {
+  Backend backend = Backend::rocm;
   std::string runtime_version;
   RuntimeSource runtime_source = RuntimeSource::newest;
   bool runtime_observed = false;  // whether its rules were seen on that series of the runtime, or only read

@@ -77,16 +77,19 @@ OpenDevices open_devices_of(const Files& files, std::uint32_t pid) {
   return found;
 }
 
+}  // namespace
+
+bool has_host_pids(const Files& files) {
+  return files.read_link("/proc/self/ns/pid").value_or(host_pid_namespace) == host_pid_namespace;
+}
+
 std::optional<std::string> name_of_process(const Files& files, std::uint32_t pid) {
   auto name = files.read_attribute(sprint("/proc/{}/comm", pid)).value_or("");
   return name.empty() ? std::nullopt : std::optional(std::move(name));
 }
 
-}  // namespace
-
 std::vector<ProcessUse> probe_gpu_processes(const Files& files, const Hardware& hardware) {
-  // The compute driver gives the host's pids. In a container they name other processes, or none.
-  const bool same_pids = files.read_link("/proc/self/ns/pid").value_or(host_pid_namespace) == host_pid_namespace;
+  const bool same_pids = has_host_pids(files);
   auto processes = compute_processes(files, hardware);
   const bool driver_lists_processes = !processes.empty();
   if (same_pids) {

@@ -1,26 +1,12 @@
 #include "probe/hardware.h"
 
 #include "base/lists.h"
-#include "base/version.h"
 #include "probe/attributes.h"
 #include "probe/kfd.h"
+#include "probe/nvidia.h"
 #include "probe/pci.h"
 
 namespace gpuready {
-namespace {
-
-std::optional<std::string> nvidia_driver_version(const Files& files) {
-  const auto module = files.read_attribute("/sys/module/nvidia/version").value_or("");
-  const auto banner = files.read_attribute("/proc/driver/nvidia/version").value_or("");
-  // The banner's wording varies; the version is its first dotted number.
-  const auto text = module + " " + std::string(split_once(banner, '\n').first);
-  for (const auto word : split(text, ' ')) {
-    if (has_text(word, ".") && Version::parse(word)) return std::string(word);
-  }
-  return std::nullopt;
-}
-
-}  // namespace
 
 Hardware probe_hardware(const Files& files, Detail detail) {
   Hardware hardware{.pci = probe_pci(files), .kfd_nodes = probe_kfd_nodes(files)};

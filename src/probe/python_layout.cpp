@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/version.h"
+#include "probe/mac.h"
 #include "probe/search.h"
 
 namespace gpuready {
@@ -152,6 +153,9 @@ PythonLayout read_python(const Files& files, const Variables& variables, const P
   const auto flavour = read_flavour(location, python.kind, config.value_or(""));
   if (flavour.version) python.version = flavour.version->str();
   python.free_threaded = flavour.free_threaded;
+  if (mac_calls() != nullptr && location.executable) {
+    python.arch = probe_program_arch(*mac_calls(), location.files, *location.executable);
+  }
   python.externally_managed =
       !config && location.files.exists(join_path(location.prefix, flavour.library() + "/EXTERNALLY-MANAGED"));
   auto sites = read_sites(files, variables, location, flavour, config);

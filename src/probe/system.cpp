@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "host/process.h"
 #include "probe/attributes.h"
+#include "probe/mac.h"
 #include "probe/os.h"
 
 namespace gpuready {
@@ -55,6 +56,7 @@ System probe_system(const Files& files, Os os) {
   system.kernel = read_word(files, "/proc/sys/kernel/osrelease");
   system.distribution = distribution(files);
   system.memory_bytes = memory_size(files);
+  if (os == Os::macos && mac_calls() != nullptr) probe_mac_system(*mac_calls(), system);
   return system;
 }
 

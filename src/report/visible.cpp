@@ -23,7 +23,8 @@ const Gpu* gpu_of(const VisibleDevices& answer, const RuntimeDevice& device) {
 }
 
 std::string place_of(const RuntimeDevice& device) {
-  return device.pci_address ? device.pci_address->str() : sprint("KFD node {}", device.kfd_node.value_or(0));
+  if (device.pci_address) return device.pci_address->str();
+  return device.kfd_node ? sprint("KFD node {}", *device.kfd_node) : "a GPU with no address";
 }
 
 bool is_same_gpu(const RuntimeDevice& a, const RuntimeDevice& b) {
@@ -66,9 +67,11 @@ void add_identity(Json& entry, const VisibleDevices& answer, const RuntimeDevice
 }
 
 std::string runtime_line(const VisibleDevices& answer) {
+  if (answer.runtime_source == RuntimeSource::driver) return "Runtime: CUDA, on driver " + answer.runtime_version;
   const auto origin = names("", ", which the installed torch loads", ", the one in effect",
                             ", assumed as the newest known; `--runtime` names another");
-  return sprint("Runtime: ROCm {}{}", answer.runtime_version, origin[static_cast<std::size_t>(answer.runtime_source)]);
+  return sprint("Runtime: {} {}{}", title_of(answer.backend), answer.runtime_version,
+                origin[static_cast<std::size_t>(answer.runtime_source)]);
 }
 
 std::string device_table(const VisibleDevices& answer, const Style& style) {
@@ -101,7 +104,8 @@ Json to_json(const VisibleDevices& answer) {
     entry.add({{"cause", device->fate}, {"reason", device->reason}});
     return entry;
   };
-  return Json::object({{"runtime", Json::object({{"version", answer.runtime_version},
+  return Json::object({{"runtime", Json::object({{"backend", answer.backend},
+                                                 {"version", answer.runtime_version},
                                                  {"source", answer.runtime_source},
                                                  {"observed", answer.runtime_observed}})},
                        {"devices", Json::list(answer.view.shown, shown_entry)},

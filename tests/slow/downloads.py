@@ -41,10 +41,11 @@ def pypi_wheel(requirement, *pip_options):
     return wheel
 
 
-def conda_environment(*specs, dependencies=True):
+def conda_environment(*specs, dependencies=True, platform=None):
     """The prefix of an environment from conda-forge: conda_environment("rocr-runtime=7.0")."""
     micromamba = _program("micromamba")
     arguments = [*specs] if dependencies else [*specs, "--no-deps"]
+    arguments += [f"--platform={platform}"] if platform else []
     with _entry("conda", arguments) as (folder, missing):
         if missing:
             channel = ["--override-channels", "--channel", "conda-forge"]
