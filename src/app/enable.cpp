@@ -2,6 +2,7 @@
 
 #include "act/start_hook.h"
 #include "app/environment.h"
+#include "base/path.h"
 #include "host/process.h"
 #include "probe/python_layout.h"
 #include "probe/system.h"
@@ -18,7 +19,7 @@ Result<PythonEnvironment> environment_to_change(const Session& session) {
   if (!location) return fail(location.error());
   if (!*location) return fail("no Python environment was found", "name one with --python");
   auto python = read_python(live, Variables{}, **location).environment;
-  const auto inside = python.prefix.ends_with('/') ? python.prefix : python.prefix + '/';
+  const auto inside = join_path(python.prefix, "");
   std::erase_if(python.sites, [&inside](const std::string& site) { return !site.starts_with(inside); });
   return python;
 }
