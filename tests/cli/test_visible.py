@@ -106,14 +106,14 @@ def test_the_runtime_is_the_one_named_else_torchs_else_the_newest(gpuready, make
     assert "assumed" in gpuready("visible", "--sysroot", machine).stdout
 
 
-def test_other_systems_get_no_guess(gpuready, make_machine):
+def test_on_windows_an_override_changes_nothing(gpuready, make_machine):
     def move_to_windows(machine):
         machine["system"]["os"] = "windows"
         machine["hardware"]["kfd_nodes"] = []
+        machine["variables"]["HSA_OVERRIDE_GFX_VERSION"] = "10.3.0"
 
-    outcome = gpuready("visible", "--replay", edited_capture(gpuready, make_machine("gfx1100"), move_to_windows))
-    assert (outcome.status, outcome.stdout) == (2, "")
-    assert "only on Linux" in outcome.stderr
+    capture = edited_capture(gpuready, make_machine("gfx1031"), move_to_windows)
+    assert [device["target"] for device in gpuready.json("visible", "--replay", capture)["devices"]] == ["gfx1031"]
 
 
 def test_a_replay_answers_under_the_captured_variables(gpuready, rig_machine):

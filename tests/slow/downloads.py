@@ -41,6 +41,15 @@ def pypi_wheel(requirement, *pip_options):
     return wheel
 
 
+def unpacked_wheel(requirement):
+    """A folder with the wheel's files."""
+    wheel = pypi_wheel(requirement)
+    with _entry("unpacked", [requirement]) as (folder, missing):
+        if missing:
+            shutil.unpack_archive(wheel, folder, "zip")
+    return folder
+
+
 def conda_environment(*specs, dependencies=True, platform=None):
     """The prefix of an environment from conda-forge: conda_environment("rocr-runtime=7.0")."""
     micromamba = _program("micromamba")

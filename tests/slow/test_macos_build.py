@@ -4,7 +4,6 @@ import os
 import shlex
 import struct
 import subprocess
-import zipfile
 
 import support
 from slow import downloads
@@ -20,9 +19,8 @@ def run(*command, **options):
 
 def zig_tools(folder):
     """CMake's options for zig's compilers. Each must be one program, so each is a script."""
-    with zipfile.ZipFile(downloads.pypi_wheel("ziglang==0.17.1")) as wheel:
-        wheel.extractall(folder)
-    zig = folder / "ziglang/zig"
+    # zig keeps its built libc++ only while its own files stay where they are.
+    zig = downloads.unpacked_wheel("ziglang==0.17.1") / "ziglang/zig"
     zig.chmod(0o755)
     target = "-target aarch64-macos -g0 -fno-sanitize=undefined"
     # With C++20's modules on, the <float.h> that zig has for macOS defines nothing.
