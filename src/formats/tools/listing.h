@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+#include <map>
+
+#include "formats/tools/paste.h"
+#include "model/adapter.h"
+
+namespace gpuready::tools {
+
+constexpr std::size_t most_devices = 1024;
+constexpr std::uint64_t mebibyte = 1 << 20;
+
+// A GPU or one partition of it. Each setter ignores a text that is not such a value, such as `N/A`.
+struct Device : Adapter {
+  std::uint32_t partition_number = 0;
+
+  void set_name(std::string_view text);
+  void set_address(std::string_view text);
+  void set_device_id(std::string_view hex);
+  void set_revision(std::string_view hex);
+  void set_gfx_target(std::string_view text);
+  void set_partition_number(std::string_view text);
+  // Keeps the largest, since a partition's size may stand beside the whole.
+  void set_vram(std::string_view text, std::uint64_t default_unit);
+  void count_partition() { partitions = partitions.value_or(0) + 1; }
+};
+
+// The devices of one form of one tool's output, under that tool's own numbers, so a repeated output adds nothing.
+class Listing {
+ public:
+  Listing(std::string_view tool, Vendor vendor) : tool_(tool), vendor_(vendor) {}
+
+  Device& operator[](std::string_view key);
+  const std::deque<Device>& devices() const { return devices_; }
+  std::string_view tool() const { return tool_; }
+  void set_driver_version(std::string_view text);
+  const std::optional<std::string>& driver_version() const { return driver_version_; }
+
+ private:
+  std::string_view tool_;
+  Vendor vendor_;
+  std::optional<std::string> driver_version_;
+  std::deque<Device> devices_;
+  std::map<std::string, std::size_t, std::less<>> positions_;
+};
+
+// `8192MiB`, `65536 MB`, `11.5 GB` or a bare number. All these tools count in powers of two. Nothing for zero.
+std::optional<std::uint64_t> parse_size(std::string_view text, std::uint64_t default_unit);
+// The tables cut long names.
+bool is_cut_short(std::string_view name);
+
+}  // namespace gpuready::tools
