@@ -7,6 +7,7 @@ from typing import Optional, Union
 
 from ._core import ask
 from ._records import record
+from ._torch_gpus import gpus_seen_by_torch
 
 
 @dataclass(frozen=True)
@@ -94,9 +95,13 @@ class Inspection:
     warnings: list[str]
 
 
-def gpus() -> list[Gpu]:
-    """Every physical GPU, in PCI order. That is not the order of torch's devices."""
-    return [record(Gpu, fields) for fields in ask("list")["gpus"]]
+def gpus(from_file: Union[str, "PathLike[str]", None] = None) -> list[Gpu]:
+    """Every physical GPU, in PCI order. That is not the order of torch's devices.
+
+    With `from_file`, those that a GPU tool's saved output lists.
+    """
+    found = ask("list", **{"from": from_file})["gpus"] or gpus_seen_by_torch()
+    return [record(Gpu, fields) for fields in found]
 
 
 def plan(
@@ -108,6 +113,7 @@ def plan(
     torch: Optional[str] = None,
     channel: Optional[str] = None,
     installer: Optional[str] = None,
+    from_file: Union[str, "PathLike[str]", None] = None,
 ) -> Plan:
     """The best build for this machine, or for a described one. Raises Error, naming the nearest, if there is none."""
     fields = ask(
@@ -119,6 +125,7 @@ def plan(
         torch=torch,
         channel=channel,
         installer=installer,
+        **{"from": from_file},
     )
     return record(Plan, fields)
 

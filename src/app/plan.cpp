@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "app/described.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "decide/environment.h"
@@ -103,9 +104,22 @@ Plan complete(const Catalog& catalog, const PlanRequest& request, Machine machin
   return plan;
 }
 
+// Of this machine, only the date counts, and a Python asked for by name where the text shows none.
+PlanRequest request_from_file(const Session& session, const PlanOptions& options, Machine& machine) {
+  if (!options.gpus.empty()) throw BadOption{{"`--from` cannot go with `--gpu`: each says which GPUs to plan for", ""}};
+  const auto os = options.os ? std::optional(read_choice<Os>("--os", *options.os)) : std::nullopt;
+  auto described = value_or_throw(read_described_machine(session, options.from.value_or(""), os));
+  described.machine.system.date = machine.system.date;
+  if (session.sources().python && !described.python_version) described.machine.software = std::move(machine.software);
+  machine = std::move(described.machine);
+  auto request = request_for(session.catalog(), machine);
+  if (!request.python) request.python = Version::parse(described.python_version.value_or(""));
+  return request;
+}
+
 Plan plan_with_options(const Session& session, Machine machine, const PlanOptions& options) {
   const auto& catalog = session.catalog();
-  auto request = request_for(catalog, machine);
+  auto request = options.from ? request_from_file(session, options, machine) : request_for(catalog, machine);
   if (!options.gpus.empty() || (options.os && parse_enum<Os>(trim(*options.os)) != machine.system.os)) {
     describe_machine(catalog, options, request);
     const bool keeps_python = session.sources().python.has_value();

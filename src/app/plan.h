@@ -18,6 +18,7 @@ struct PlanOptions {
   std::optional<std::string> torch;
   std::optional<std::string> channel;
   std::optional<std::string> installer;
+  std::optional<std::string> from;
 };
 
 // An error is a mistake in the options. A request that nothing meets is a Plan whose `build` says why.

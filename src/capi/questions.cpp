@@ -53,7 +53,8 @@ Answer ask_plan(const Session& session, Options& options) {
                                         .driver = options.take("driver"),
                                         .torch = options.take("torch"),
                                         .channel = options.take("channel"),
-                                        .installer = options.take("installer")});
+                                        .installer = options.take("installer"),
+                                        .from = options.take("from")});
   auto answer = answer_with(plan);
   if (plan && !plan->build) {
     answer.status = GPUREADY_NO;
@@ -84,7 +85,8 @@ struct Question {
 };
 
 constexpr auto questions = std::to_array<Question>({
-    {"list", [](const Session& session, Options&) { return answer_with(list_gpus(session)); }},
+    {"list",
+     [](const Session& session, Options& options) { return answer_with(list_gpus(session, options.take("from"))); }},
     {"plan", ask_plan},
     {"env", ask_env},
     {"torch", ask_torch},

@@ -9,7 +9,10 @@ gpuready_require(fmt json expected zstd zlib)
 set(sources
   base/byte_source base/format base/text
   formats/binary formats/elf formats/gpu_file formats/inflated_source formats/inflater formats/kpack
-  formats/offload_bundle formats/pe formats/target_names formats/zip formats/zstd_frame)
+  formats/offload_bundle formats/pe formats/target_names formats/zip formats/zstd_frame
+  base/encoding base/version model/pci model/target formats/tool_output formats/tools/amd_smi formats/tools/collect_env
+  formats/tools/hipinfo formats/tools/json_fields formats/tools/listing formats/tools/merge formats/tools/nvidia_smi
+  formats/tools/paste formats/tools/rocm_smi formats/tools/rocminfo)
 list(TRANSFORM sources REPLACE "(.+)" "${root}/src/\\1.cpp")
 
 add_executable(fuzz driver.cpp ${sources})

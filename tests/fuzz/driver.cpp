@@ -8,6 +8,7 @@
 #include "formats/kpack.h"
 #include "formats/sections.h"
 #include "formats/target_names.h"
+#include "formats/tool_output.h"
 #include "formats/zip.h"
 
 namespace gpuready {
@@ -43,6 +44,11 @@ void read_zip(std::string_view bytes) {
   });
 }
 
+void read_pasted_text(std::string_view bytes) {
+  const auto output = read_tool_output(bytes);
+  if (output ? output->adapters.empty() : output.error().message.empty()) std::abort();
+}
+
 const std::map<std::string_view, Parser> parsers = {
     {"elf", read_library<elf_gpu_sections>},
     {"pe", read_library<pe_gpu_sections>},
@@ -53,6 +59,7 @@ const std::map<std::string_view, Parser> parsers = {
        kpack_search_paths(MemorySource(bytes), {0, bytes.size()});
      }},
     {"zip", read_zip},
+    {"tool-output", read_pasted_text},
     {"file-name", [](std::string_view name) { target_in_file_name(name); }},
 };
 

@@ -10,6 +10,7 @@ import pytest
 
 from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, pe, wheel
 from support import ROOT, require_program
+from tool_samples import SAMPLES
 
 SECONDS = int(os.environ.get("GPUREADY_FUZZ_SECONDS", "5"))
 PLAIN = bundle("gfx1100", "gfx90a:xnack-")
@@ -27,6 +28,7 @@ SEEDS = {
     "kpack": [kpack("gfx1100", "gfx1101")],
     "kpack-reference": [REFERENCE],
     "zip": [wheel({"a.so": library("gfx942"), "b": PLAIN}, how) for how in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)],
+    "tool-output": [sample.text.encode() for sample in SAMPLES.values()],
     "file-name": [b"Kernels.so-000-gfx90a-xnack-.hsaco", b"TensileLibrary_lazy_gfx10-3-generic.dat.zlib"],
 }
 

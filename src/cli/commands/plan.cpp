@@ -7,7 +7,12 @@ namespace gpuready {
 namespace {
 
 class ShowPlan final : public Command {
-  std::vector<Option> options() override { return plan_options(values_); }
+  std::vector<Option> options() override {
+    auto all = plan_options(values_);
+    all.push_back(
+        {"--from", "FILE", "Plan for the machine in a GPU tool's saved output; - is standard input", &values_.from});
+    return all;
+  }
 
   int run(const Context& context) override {
     const auto plan = make_plan(context.session, values_);
@@ -27,6 +32,7 @@ extern const CommandEntry plan_command{.name = "plan",
                                        .examples =
                                            "gpuready plan\n"
                                            "gpuready plan --gpu \"RX 6700 XT\" --os windows\n"
+                                           "gpuready plan --from bug-report.txt\n"
                                            "gpuready plan --gpu gfx1100 --torch \"==2.8.*\" --installer uv",
                                        .make = make_command<ShowPlan>};
 

@@ -49,7 +49,9 @@ Likeness likeness(const Adapter& known, const Adapter& other) {
 }
 
 void complete(Adapter& known, const Adapter& other) {
-  const auto fill = [&](auto... members) { ((known.*members = known.*members ? known.*members : other.*members), ...); };
+  const auto fill = [&](auto... members) {
+    ((known.*members = known.*members ? known.*members : other.*members), ...);
+  };
   if (known.name && other.name && is_cut_short(*known.name)) known.name = other.name;
   fill(&Adapter::address, &Adapter::id, &Adapter::revision, &Adapter::name, &Adapter::target, &Adapter::integrated,
        &Adapter::partitions, &Adapter::vram_total_bytes, &Adapter::shared_total_bytes, &Adapter::driver_version);

@@ -222,9 +222,10 @@ void read_csv_row(const Columns& columns, const Pieces& cells, std::size_t row, 
     if (columns[i] == "driver_version") listing.set_driver_version(cells[i]);
     take(columns[i], cells[i], shown);
   }
-  if (cells.size() == 1 && shown.name && !is_product_name(*shown.name)) return;
   if (shown.address) key = shown.address->str();
-  if (shown.name || shown.address || shown.id || shown.target || shown.vram_total_bytes) listing[key] = shown;
+  // A warning may have as many commas as a row.
+  const bool is_named = is_product_name(shown.name.value_or(""));
+  if (is_named || shown.address || shown.id || shown.target || shown.vram_total_bytes) listing[key] = shown;
 }
 
 void read_csv(const Paste& paste, Findings& findings) {
@@ -238,7 +239,8 @@ void read_csv(const Paste& paste, Findings& findings) {
       row = 0;
     } else if (const auto cells = cells_of(line, ','); cells.size() == header.size()) {
       read_csv_row(header, cells, row++, listing);
-    } else if (const auto guessed = may_guess && header.empty() ? columns_by_shape(cells) : Columns(); !guessed.empty()) {
+    } else if (const auto guessed = may_guess && header.empty() ? columns_by_shape(cells) : Columns();
+               !guessed.empty()) {
       read_csv_row(guessed, cells, row++, listing);
     }
   }

@@ -55,7 +55,8 @@ void read_text(const Paste& paste, Reader& reader) {
 void read_json(const std::vector<JsonField>& fields, Reader& reader) {
   for (const auto& field : fields) {
     const auto [device, key] = split_once(after(field.path, "/"), '/');
-    if (device.starts_with("card") || device == "system") reader.read(after(device, "card"), std::string(key), field.value);
+    if (device.starts_with("card") || device == "system")
+      reader.read(after(device, "card"), std::string(key), field.value);
   }
 }
 
