@@ -96,6 +96,10 @@ SAMPLES = {
 """,
         [{"pci_address": "0000:1b:00.0", "target": "gfx942", "partitions": 2, "vram_total_bytes": 196592 * MIB}],
     ),
+    "amd-smi-monitor": Sample(
+        "GPU  POWER   GPU_T   GFX%   ENC%      VRAM_USAGE\n  0   10 W   47 °C    0 %    N/A    0.1/  8.0 GB\n",
+        [{"vendor": "amd", "vram_total_bytes": 8192 * MIB}],
+    ),
     "rocm-smi-table": Sample(
         """Device  Node  IDs              Temp    Partitions     SCLK    MCLK
               (DID,     GUID)  (Edge)  (Mem, Compute, ID)

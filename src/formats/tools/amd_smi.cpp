@@ -93,6 +93,29 @@ void read_table(const Paste& paste, Listing& listing) {
   }
 }
 
+// `amd-smi monitor`. Units and values are parted alike, so only the leading columns can be counted.
+void read_monitor(const Paste& paste, Listing& listing) {
+  Pieces header;
+  for (const auto line : paste.lines) {
+    auto words = words_of(line);
+    if (contains(words, "GPU") && contains(words, "POWER") && contains(words, "GFX%")) {
+      header = std::move(words);
+      continue;
+    }
+    if (header.empty()) continue;
+    if (words.size() < header.size() || !is_number(words[0])) {
+      header.clear();
+      continue;
+    }
+    const std::size_t column = header[0] == "TIMESTAMP" ? 1 : 0;
+    auto& gpu = listing[words[column]];
+    const bool is_later_partition = header[column + 1] == "XCP" && words[column + 1] != "0";
+    if (header.back() == "VRAM_USAGE" && !gpu.vram_total_bytes && !is_later_partition) {
+      gpu.set_vram(line.substr(line.rfind('/') + 1), mebibyte);
+    }
+  }
+}
+
 }  // namespace
 
 void read_amd_smi(const Paste& paste, Findings& findings) {
@@ -101,6 +124,7 @@ void read_amd_smi(const Paste& paste, Findings& findings) {
   for (const auto& document : paste.json) read_json(document, listing);
   read_csv(paste, listing);
   read_table(paste, listing);
+  read_monitor(paste, listing);
   findings.add(std::move(listing), Os::gnu_linux);
 }
 
