@@ -12,7 +12,9 @@ LIST = "import gpuready\nresult = [[gpu.vendor, gpu.target, gpu.vram_total_bytes
 
 
 @pytest.mark.parametrize(
-    ("source", "expected"), [(TORCH, [["amd", "gfx1030", 2**34]]), ("raise OSError('no libhsa')", [])], ids=["ok", "broken"]
+    ("source", "expected"),
+    [(TORCH, [["amd", "gfx1030", 2**34]]), ("raise OSError('no libhsa')", [])],
+    ids=["ok", "broken"],
 )
 def test_torch_is_the_last_source(gpuready, in_python, make_machine, tmp_path, source, expected):
     if gpuready.json("list")["gpus"]:
