@@ -59,13 +59,25 @@ typedef struct gpuready_memory {
 } gpuready_memory;
 
 /* Opens a meter on the GPU or partition that torch calls `device` under the variables that are set now. Options of the
- * form "variable=NAME=value" stand for those variables. Pass the answer to gpuready_free: its JSON has `pci_address`
- * and `partition`, or else its error says why *meter is NULL. */
+ * form "variable=NAME=value" stand for those variables, and "pci-address=0000:03:00.0" for `device`. Pass the answer
+ * to gpuready_free: its JSON has `pci_address` and `partition`, or else its error says why *meter is NULL. */
 GPUREADY_API gpuready_answer* gpuready_meter_open(int device, const char* const* options, gpuready_meter** meter);
 /* Asks the driver afresh, and gives GPUREADY_OK or GPUREADY_ERROR. Threads may share a meter, and it survives fork. */
 GPUREADY_API int gpuready_meter_read(const gpuready_meter* meter, gpuready_memory* memory);
 /* No other thread may be reading it. Accepts NULL. */
 GPUREADY_API void gpuready_meter_close(gpuready_meter* meter);
+
+/* HIP on Windows counts only the calling process. A correction takes other programs' share off its free memory. */
+typedef struct gpuready_correction gpuready_correction;
+/* Gives GPUREADY_OK and the bytes in use on the whole device, such as a meter's total less its free. */
+typedef int (*gpuready_use_source)(void* context, uint64_t* used_bytes);
+
+/* `source` is called at most once a second, by one thread at a time. NULL if `source` is, or if memory ran out. */
+GPUREADY_API gpuready_correction* gpuready_correction_open(gpuready_use_source source, void* context);
+/* Corrects what hipMemGetInfo has just given. Under GPUREADY_NO the source had no answer, and *memory is unchanged. */
+GPUREADY_API int gpuready_correction_apply(gpuready_correction* correction, gpuready_memory* memory);
+/* No other thread may be applying it. Accepts NULL. */
+GPUREADY_API void gpuready_correction_close(gpuready_correction* correction);
 
 #ifdef __cplusplus
 }

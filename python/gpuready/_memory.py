@@ -1,9 +1,9 @@
 """Free GPU memory, counting every process.
 
-Nothing here takes a lock, so a fork cannot leave one held. Threads that race may each open a meter; one is kept.
+Nothing here takes a lock on a system that forks, so a fork cannot leave one held. Threads that race may each open a
+meter; one is kept.
 """
 
-import ctypes
 import importlib
 import operator
 import os
@@ -14,6 +14,7 @@ from typing import Any, Callable, Optional
 from . import _core
 from ._activate import runtime_has_started
 from ._core import Error
+from ._meter import Meter
 from ._records import record
 
 DEFAULT_RESERVE = 512 << 20
@@ -21,10 +22,6 @@ _LARGEST_INDEX = 2**31 - 1
 _KINDS = ("mps",) if sys.platform == "darwin" else ("cuda", "xpu")
 
 _Reader = Callable[[], tuple[int, int]]
-_Reading = ctypes.c_uint64 * 2
-_open = _core.declare("meter_open", ctypes.c_void_p, ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-_read = _core.declare("meter_read", ctypes.c_int, ctypes.c_void_p, ctypes.c_void_p)
-_close = _core.declare("meter_close", None, ctypes.c_void_p)
 
 
 @dataclass(frozen=True)
@@ -66,7 +63,7 @@ def memory() -> list[GpuMemory]:
 
 
 def mem_get_info(device: object = None) -> tuple[int, int]:
-    """(free, total) in bytes, as torch.cuda.mem_get_info gives, but counting every process. Never cached.
+    """(free, total) in bytes, as torch.cuda.mem_get_info gives, but counting every process.
 
     `device` is torch's index, a name such as "cuda:1" or a torch.device. None is torch's current device, or 0 if torch
     has not started.
@@ -107,24 +104,12 @@ def _identify(device: Any) -> tuple[str, int]:
     return kind, index
 
 
-class _Meter:
-    """Closed when the last thread that is reading it lets go."""
+def _is_rocm(torch: object) -> bool:
+    return bool(getattr(getattr(torch, "version", None), "hip", None))
 
-    def __init__(self, index: int, variables: list[str]) -> None:
-        self._index = index
-        self._handle = ctypes.c_void_p()
-        self._close = _close  # the module's names may be gone by the time of __del__
-        with _core.Answer(_open(index, _core.c_options({"variable": variables}), ctypes.byref(self._handle))):
-            pass
 
-    def __del__(self) -> None:
-        self._close(self._handle)
-
-    def read(self) -> tuple[int, int]:
-        reading = _Reading()
-        if _read(self._handle, reading):
-            raise Error(f"the driver no longer gives the memory use of device {self._index}")
-        return reading[0], reading[1]
+def _system() -> str:
+    return str(_core.ask("device")["os"])
 
 
 def _torch_reader(kind: str, index: int, why: str) -> _Reader:
@@ -135,7 +120,13 @@ def _torch_reader(kind: str, index: int, why: str) -> _Reader:
         ask_torch(index)
     except Exception as error:  # torch raises many kinds, AssertionError among them
         raise Error(f"neither gpuready nor torch ({error}) can read this device's memory: {why}") from error
-    _core.warn_once("mem_get_info() gives torch's own numbers here, which may leave out other programs' memory")
+    system = _system() if _is_rocm(torch) else None
+    if system == "windows":
+        from ._correction import corrected_reader
+
+        return corrected_reader(torch.cuda, index)
+    if system != "wsl":  # there HIP counts the whole device
+        _core.warn_once("mem_get_info() gives torch's own numbers here, which may leave out other programs' memory")
     return lambda: ask_torch(index)
 
 
@@ -153,17 +144,35 @@ class _Devices:
         self._variables = [f"{os.fsdecode(name)}={os.fsdecode(value)}" for name, value in self.raw_variables.items()]
         self._readers: dict[tuple[str, int], _Reader] = {}
 
+    def settle(self) -> None:
+        """Now that torch has started, it may be the better source."""
+        self._readers = {}
+        self.settled = True
+
     def reader(self, key: tuple[str, int]) -> _Reader:
         return self._readers.get(key) or self._readers.setdefault(key, self._open_reader(*key))
 
     def _open_reader(self, kind: str, index: int) -> _Reader:
         if kind == "xpu":
             return _torch_reader(kind, index, "gpuready has no source for the memory of xpu devices")
+        if _started_torch("cuda") and _is_rocm(sys.modules["torch"]) and _system() in ("windows", "wsl"):
+            return _torch_reader(kind, index, "only the runtime can tell which GPU it is")
         try:
-            return _Meter(index, self._variables).read
+            return Meter(index, variable=self._variables).read
         except Error as error:
             why = str(error)
-        return _torch_reader(kind, index, why)
+        return self._adlx_reader(index) or _torch_reader(kind, index, why)
+
+    def _adlx_reader(self, index: int) -> Optional[_Reader]:
+        try:
+            device = _core.ask("device", index=index, variable=self._variables)
+        except Error:
+            return None  # the meter has failed for the same reason, which is the one to report
+        if device["os"] != "windows" or device["pci_address"] is None:
+            return None
+        from ._correction import adlx_reader
+
+        return adlx_reader(device["pci_address"])
 
 
 _devices: Optional[_Devices] = None
@@ -176,5 +185,5 @@ def _current_devices() -> _Devices:
     if devices is None or (not devices.settled and devices.raw_variables != _raw_variables()):
         devices = _devices = _Devices()
     elif not devices.settled and _started_torch("cuda"):
-        devices.settled = True
+        devices.settle()
     return devices

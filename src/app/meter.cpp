@@ -9,6 +9,7 @@
 #include "probe/amdgpu_memory.h"
 #include "probe/mac.h"
 #include "probe/nvml.h"
+#include "probe/wddm_memory.h"
 
 namespace gpuready {
 namespace {
@@ -41,6 +42,12 @@ std::unique_ptr<Meter> amdgpu_source(const Files& files, const Hardware& hardwar
   return nullptr;
 }
 
+std::unique_ptr<Meter> wddm_source(const Hardware& hardware, const Gpu& gpu) {
+  const auto luid = luid_of(hardware, gpu);
+  const auto pool = compute_pool_of(hardware, gpu);
+  return luid && pool ? open_wddm_memory(system_wddm(), *luid, *pool) : nullptr;
+}
+
 // The one place that a new kind of source is added.
 std::unique_ptr<Meter> choose_source(const Session& session, const Machine& machine, const GpuMemory& memory,
                                      const DevicePlace& place) {
@@ -51,7 +58,7 @@ std::unique_ptr<Meter> choose_source(const Session& session, const Machine& mach
   }
   if (memory.gpu.driver == "amdgpu") return amdgpu_source(session.files(), machine.hardware, memory.gpu, place);
   if (machine.system.os == Os::macos && mac_calls() != nullptr) return open_apple_memory(*mac_calls());
-  return nullptr;
+  return wddm_source(machine.hardware, memory.gpu);
 }
 
 Result<DevicePlace> place_in(const Visibility& view, Vendor vendor, int index) {
@@ -94,7 +101,10 @@ Result<DevicePlace> locate_device(const Session& session, int index, const std::
       torch != nullptr && (torch->backend == Backend::cuda || torch->backend == Backend::xpu)) {
     return fail(sprint("gpuready has no source for the memory of {} devices", name_of(torch->backend)));
   }
-  return place_in(predict_devices(session.catalog(), *machine).view, Vendor::amd, index);
+  const auto view = predict_devices(session.catalog(), *machine).view;
+  if (machine->system.os != Os::gnu_linux && view.all.size() > 1 && !machine->hardware.hip_order)
+    return fail(sprint("on {}, only the runtime can tell which GPU is device {}", title_of(machine->system.os), index));
+  return place_in(view, Vendor::amd, index);
 }
 
 Result<std::unique_ptr<Meter>> open_meter(const Session& session, const DevicePlace& place) {

@@ -2,6 +2,7 @@
 
 #include <exception>
 
+#include "base/format.h"
 #include "capi/answer.h"
 #include "capi/options.h"
 #include "report/json.h"
@@ -13,18 +14,19 @@ struct gpuready_meter {  // NOLINT(readability-identifier-naming): the C interfa
 namespace gpuready {
 namespace {
 
-std::optional<Variables> take_variables(Options& options) {
-  Variables variables;
-  for (const auto& text : options.take_all("variable")) variables.emplace(split_once(text, '='));
-  return variables.empty() ? std::nullopt : std::optional(std::move(variables));
+Result<DevicePlace> place_at(const std::string& text) {
+  const auto address = PciAddress::parse(text);
+  if (!address) return fail(sprint("`{}` is not a PCI address, such as 0000:03:00.0", printable(text)));
+  return DevicePlace{*address};
 }
 
 Answer open_for(int device, Options options, std::unique_ptr<Meter>& source) {
-  const auto variables = take_variables(options);
+  const auto variables = options.take_variables();
+  const auto asked = options.take("pci-address");
   const auto session = Session::open(options.take_sources());
   if (!session) return failed_answer(session.error());
   if (const auto checked = options.check_none_left(); !checked) return failed_answer(checked.error());
-  const auto place = locate_device(*session, device, variables);
+  const auto place = asked ? place_at(*asked) : locate_device(*session, device, variables);
   if (!place) return failed_answer(place.error());
   auto opened = open_meter(*session, *place);
   if (!opened) return failed_answer(opened.error());

@@ -28,6 +28,12 @@ bool Options::take_flag(std::string_view name) {
   return value && *value != "0" && !equal_ignoring_case(*value, "false");
 }
 
+std::optional<Variables> Options::take_variables() {
+  Variables variables;
+  for (const auto& text : take_all("variable")) variables.emplace(split_once(text, '='));
+  return variables.empty() ? std::nullopt : std::optional(std::move(variables));
+}
+
 Sources Options::take_sources() {
   return {.sysroot = take("sysroot"),
           .replay = take("replay"),

@@ -19,6 +19,8 @@ class Options {
   std::optional<std::string> take(std::string_view name);
   // `name` alone means yes, as does any value but 0 and false.
   bool take_flag(std::string_view name);
+  // Each `variable=NAME=value`; empty if there is none.
+  std::optional<Variables> take_variables();
   // The options of every question.
   Sources take_sources();
   Result<void> check_none_left() const;

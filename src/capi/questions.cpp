@@ -7,6 +7,7 @@
 #include "app/inspect.h"
 #include "app/list.h"
 #include "app/memory.h"
+#include "app/meter.h"
 #include "app/overrides.h"
 #include "app/plan.h"
 #include "app/targets.h"
@@ -79,6 +80,17 @@ Answer ask_overrides(const Session& session, Options& /*options*/) {
   return {.json = Json::object({{"overrides", values}}).document()};
 }
 
+Answer ask_device(const Session& session, Options& options) {
+  const auto variables = options.take_variables();
+  const auto index = parse_number<int>(options.take("index").value_or("0"));
+  if (!index) return failed_answer({"`index` is not a number"});
+  const auto machine = session.observe(Scope::hardware);
+  if (!machine) return failed_answer(machine.error());
+  const auto place = locate_device(session, *index, variables);
+  return {.json = Json::object({{"os", machine->system.os}, {"pci_address", place ? Json(place->address) : Json()}})
+                      .document()};
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -92,6 +104,7 @@ constexpr auto questions = std::to_array<Question>({
     {"torch", ask_torch},
     {"extension", ask_extension},
     {"overrides", ask_overrides},
+    {"device", ask_device},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
     {"memory", [](const Session& session, Options&) { return answer_with(report_memory(session)); }},

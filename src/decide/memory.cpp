@@ -16,6 +16,9 @@ bool is_carve_out(std::uint64_t bank, std::uint64_t carve_out, std::uint64_t sha
   return distance(bank, carve_out) <= std::min(carve_out / 16, distance(bank, shared));
 }
 
+// The part of an APU's shared memory that HIP on Windows adds to the carve-out.
+std::uint64_t usable_share(std::uint64_t shared) { return shared > (1536U << 20) ? shared / 4 * 3 : shared / 2; }
+
 std::uint64_t bytes_on(const KfdNode& node, const ProcessUse& process) {
   const auto* use = find_first(process.nodes, [&](const NodeUse& each) { return each.node == node.number; });
   return use != nullptr ? use->bytes : 0;
@@ -86,7 +89,7 @@ GpuMemory memory_of(const Hardware& hardware, const Gpu& gpu, const MemoryUse& u
   }
   if (const auto compute = compute_pool_of(hardware, gpu)) {
     memory.compute_pool = compute->pool;
-    const auto used = compute->pool == Pool::vram ? memory.vram_used_bytes : memory.shared_used_bytes;
+    const auto used = used_in(compute->pool, memory.vram_used_bytes, memory.shared_used_bytes);
     if (used) memory.compute = MemoryReading::of(*used, compute->total_bytes);
   }
   const auto nodes = nodes_of(hardware, gpu);
@@ -119,6 +122,15 @@ bool is_partitioned(const Hardware& hardware, const Gpu& gpu) {
          (device != nullptr && contains(names("DPX", "TPX", "QPX", "CPX"), device->partition_mode.value_or("")));
 }
 
+std::optional<std::uint64_t> luid_of(const Hardware& hardware, const Gpu& gpu) {
+  std::vector<std::uint64_t> luids;
+  for (const auto& adapter : hardware.adapters) {
+    const bool is_it = adapter.address ? adapter.address == gpu.pci_address : adapter.id == gpu.pci_id;
+    if (is_it && adapter.luid) add_once(luids, *adapter.luid);
+  }
+  return luids.size() == 1 ? std::optional(luids.front()) : std::nullopt;
+}
+
 std::optional<ComputePool> compute_pool_of(const Hardware& hardware, const Gpu& gpu) {
   const auto vram = gpu.vram_total_bytes.value_or(0);
   const auto shared = gpu.shared_total_bytes.value_or(0);
@@ -127,6 +139,8 @@ std::optional<ComputePool> compute_pool_of(const Hardware& hardware, const Gpu& 
   ComputePool chosen{Pool::vram, vram};
   if (bank && gpu.integrated != false) {
     if (!is_carve_out(*bank, vram, shared)) chosen = {Pool::shared, shared > 0 ? std::min(*bank, shared) : *bank};
+  } else if (gpu.integrated == true && gpu.vendor == Vendor::amd && luid_of(hardware, gpu)) {
+    chosen = {Pool::both, vram + usable_share(shared)};
   } else if (gpu.integrated == true && shared > vram) {
     chosen = {Pool::shared, shared};  // as current kernels choose
   }

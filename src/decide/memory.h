@@ -19,4 +19,7 @@ std::optional<ComputePool> compute_pool_of(const Hardware& hardware, const Gpu& 
 
 MemoryReport account_for_memory(const Catalog& catalog, const Machine& machine);
 
+// Empty unless exactly one of the adapters that Windows drives can be this GPU.
+std::optional<std::uint64_t> luid_of(const Hardware& hardware, const Gpu& gpu);
+
 }  // namespace gpuready

@@ -8,9 +8,9 @@
 #include <memory>
 #include <mutex>
 
-#include "base/encoding.h"
 #include "host/library.h"
 #include "host/wddm.h"
+#include "host/win32.h"
 
 // Libraries are loaded on first use, so that a command pays only for those that it needs.
 namespace gpuready {
@@ -25,10 +25,6 @@ Function* find_function(const char* library_name, const char* name) {
   return function;
 }
 #define GPUREADY_FIND(library, function) find_function<decltype(::function)>(library, #function)
-
-// Device ids, and the names of keys and counters, are ASCII.
-std::wstring widen_ascii(const std::string& text) { return {text.begin(), text.end()}; }
-std::string to_utf8(std::wstring_view text) { return utf16_to_utf8(std::u16string(text.begin(), text.end())); }
 
 template <class Arguments>
 void bind_gdi(const char* name, Wddm::Call<Arguments>& call) {
@@ -47,7 +43,7 @@ std::optional<DxgiAdapter> describe(IDXGIAdapter1& adapter) {
   if (FAILED(adapter.CheckInterfaceSupport(__uuidof(IDXGIDevice), &version))) version = {};
   return DxgiAdapter{
       .luid = d3dkmt::Luid{found.AdapterLuid.LowPart, static_cast<std::uint32_t>(found.AdapterLuid.HighPart)}.number(),
-      .name = to_utf8(found.Description),
+      .name = from_wide(found.Description),
       .ids = {.vendor = found.VendorId, .device = found.DeviceId, .revision = found.Revision},
       .sizes = {found.DedicatedVideoMemory, found.DedicatedSystemMemory, found.SharedSystemMemory},
       .driver_version = {static_cast<std::uint64_t>(version.QuadPart)},
@@ -78,7 +74,7 @@ std::vector<std::string> present_pci_devices() {
   std::wstring list(size, L'\0');
   if (get_list(L"PCI", list.data(), size, filter) != CR_SUCCESS) return {};
   std::vector<std::string> ids;
-  for (const wchar_t* id = list.c_str(); *id != L'\0'; id += std::wcslen(id) + 1) ids.push_back(to_utf8(id));
+  for (const wchar_t* id = list.c_str(); *id != L'\0'; id += std::wcslen(id) + 1) ids.push_back(from_wide(id));
   return ids;
 }
 
@@ -89,7 +85,7 @@ std::string device_property(const std::string& instance_id, DeviceProperty prope
                                        CM_DRP_ADDRESS};
   DEVINST device = 0;
   if (locate == nullptr || get == nullptr) return {};
-  if (locate(&device, widen_ascii(instance_id).data(), CM_LOCATE_DEVNODE_NORMAL) != CR_SUCCESS) return {};
+  if (locate(&device, to_wide(instance_id).data(), CM_LOCATE_DEVNODE_NORMAL) != CR_SUCCESS) return {};
   std::string bytes(largest_value, '\0');
   ULONG size = largest_value;
   const auto status = get(device, codes.at(static_cast<std::size_t>(property)), nullptr, bytes.data(), &size, 0);
@@ -99,8 +95,8 @@ std::string device_property(const std::string& instance_id, DeviceProperty prope
 std::string registry_value(const std::string& key, const std::string& name) {
   std::string bytes(largest_value, '\0');
   DWORD size = largest_value;
-  const auto status = ::RegGetValueW(HKEY_LOCAL_MACHINE, widen_ascii(key).c_str(), widen_ascii(name).c_str(),
-                                     RRF_RT_ANY, nullptr, bytes.data(), &size);
+  const auto status = ::RegGetValueW(HKEY_LOCAL_MACHINE, to_wide(key).c_str(), to_wide(name).c_str(), RRF_RT_ANY,
+                                     nullptr, bytes.data(), &size);
   return status == ERROR_SUCCESS ? bytes.substr(0, size) : std::string();
 }
 
@@ -117,7 +113,7 @@ class PdhCounter {
   bool open(const std::string& path) {
     return open_ != nullptr && add_ != nullptr && collect_ != nullptr && get_ != nullptr && close_ != nullptr &&
            open_(nullptr, 0, &query_) == ERROR_SUCCESS &&
-           add_(query_, widen_ascii(path).c_str(), 0, &counter_) == ERROR_SUCCESS;
+           add_(query_, to_wide(path).c_str(), 0, &counter_) == ERROR_SUCCESS;
   }
 
   std::vector<CounterValue> collect() {
@@ -133,7 +129,7 @@ class PdhCounter {
     for (DWORD index = 0; index < count; ++index) {
       const auto& value = items[index].FmtValue;
       if (value.CStatus != PDH_CSTATUS_VALID_DATA && value.CStatus != PDH_CSTATUS_NEW_DATA) continue;
-      values.push_back({to_utf8(items[index].szName), static_cast<std::uint64_t>(value.largeValue)});
+      values.push_back({from_wide(items[index].szName), static_cast<std::uint64_t>(value.largeValue)});
     }
     return values;
   }

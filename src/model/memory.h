@@ -11,9 +11,16 @@
 
 namespace gpuready {
 
-// A GPU's own memory (on an APU, the firmware's carve-out), or the system memory that it may map.
-enum class Pool { vram, shared };
-constexpr auto enum_names(Pool /*unused*/) { return names("vram", "shared"); }
+// A GPU's own memory (on an APU, the firmware's carve-out), or the system memory that it may map. Only an APU
+// under Windows computes in both.
+enum class Pool { vram, shared, both };
+constexpr auto enum_names(Pool /*unused*/) { return names("vram", "shared", "both"); }
+
+inline std::optional<std::uint64_t> used_in(Pool pool, std::optional<std::uint64_t> vram,
+                                            std::optional<std::uint64_t> shared) {
+  if (pool != Pool::both) return pool == Pool::vram ? vram : shared;
+  return vram && shared ? std::optional(*vram + *shared) : std::nullopt;
+}
 
 struct MemoryReading {
   std::uint64_t free_bytes = 0;

@@ -6,6 +6,8 @@
 #include "probe/nvml.h"
 #include "probe/vendor_tools.h"
 #include "probe/wddm_adapters.h"
+#include "probe/wddm_devices.h"
+#include "probe/wddm_memory.h"
 
 namespace gpuready {
 namespace {
@@ -32,6 +34,7 @@ void probe_adapters(const Files& files, Os os, Hardware& hardware) {
 
 void probe_adapter_use(Os os, const Hardware& hardware, MemoryUse& use) {
   if (hardware.has_adapter_from(nvml_source)) append(use.adapters, probe_nvml_use(os));
+  if (hardware.has_adapter_from(wddm_source)) append(use.adapters, probe_wddm_use(system_wddm(), hardware.adapters));
   if (os == Os::macos && mac_calls() != nullptr) {
     if (auto apple = probe_apple_use(*mac_calls())) use.adapters.push_back(std::move(*apple));
   }

@@ -10,7 +10,7 @@ namespace gpuready {
 class Meter {
  public:
   virtual ~Meter() = default;
-  // Called from many threads at once and after `fork`, so it takes no lock.
+  // Called from many threads at once and after `fork`, so it takes no lock on a system that forks.
   virtual std::optional<MemoryReading> read() const = 0;
 };
 

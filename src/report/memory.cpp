@@ -78,7 +78,7 @@ std::string gpu_text(const GpuMemory& memory, const Style& style) {
   if (pools.empty()) pools = "  No source gives its memory.\n";
   if (integrated && memory.compute) {
     pools += sprint("  Tensors go in {}: {} of {} is free.\n",
-                    memory.compute_pool == Pool::shared ? "shared memory" : "the carve-out",
+                    names("the carve-out", "shared memory", "both")[static_cast<std::size_t>(memory.main_pool())],
                     format_bytes(memory.compute->free_bytes), format_bytes(memory.compute->total_bytes));
   }
   for (const auto& part : memory.partitions) {

@@ -103,7 +103,7 @@ def test_one_wheel_serves_every_python(packages):
         metadata = wheel.read(f"gpuready-{version}.dist-info/METADATA").decode()
         others = {name for name in wheel.namelist() if not name.endswith((".py", "/")) and ".dist-info/" not in name}
     assert others == {"gpuready/libgpuready.so", "gpuready/py.typed", f"gpuready-{version}.data/scripts/gpuready"}
-    assert "Requires-Dist" not in metadata
+    assert all("extra ==" in line for line in metadata.splitlines() if line.startswith("Requires-Dist"))
 
 
 @pytest.mark.parametrize("installer", ["pip", "uv"])
