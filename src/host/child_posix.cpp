@@ -28,8 +28,13 @@ struct Pipe {
 
 Pipe make_pipe() {
   std::array<int, 2> ends = {-1, -1};
+#ifdef __APPLE__
   if (::pipe(ends.data()) != 0) return {};
   for (const int end : ends) ::fcntl(end, F_SETFD, FD_CLOEXEC);
+#else
+  // In one step, as another thread may be starting a child.
+  if (::pipe2(ends.data(), O_CLOEXEC) != 0) return {};
+#endif
   return {Descriptor(ends[0]), Descriptor(ends[1])};
 }
 
