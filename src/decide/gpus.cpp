@@ -148,6 +148,9 @@ std::vector<Gpu> identify_gpus(const Catalog& catalog, const Hardware& hardware)
 }
 
 std::optional<std::string> driver_problem(const Gpu& gpu, Os os) {
+  if (os == Os::windows && gpu.driver == "BasicDisplay") {
+    return sprint("{} needs {}'s driver and has Windows's basic one", gpu.label(), title_of(gpu.vendor));
+  }
   if (os != Os::gnu_linux || !gpu.pci_address || gpu.driver_version) return std::nullopt;
   const std::string_view needed = names("amdgpu", "nvidia", "xe", "")[static_cast<std::size_t>(gpu.vendor)];
   if (gpu.driver == needed || (gpu.vendor == Vendor::intel && gpu.driver == "i915")) return std::nullopt;
