@@ -2,6 +2,7 @@ gpuready_require(gtest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
 if(WIN32)
+  list(FILTER test_sources EXCLUDE REGEX "_posix_test\\.cpp$")
   # RapidCheck has no MinGW build, so the files that use it are left out.
   foreach(source IN LISTS test_sources)
     file(STRINGS "${source}" has_properties REGEX "#include .support/property.h")
