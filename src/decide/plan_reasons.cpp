@@ -194,6 +194,10 @@ Error why_impossible(const PlanRequest& request, const Candidate& nearest) {
 }
 
 Error newer_than_catalog(const Catalog& catalog, const Gpu& gpu) {
+  if (!gpu.pci_id && !gpu.target && has_text(gpu.title(), "...")) {
+    return {sprint("the name `{}` is cut short and does not tell which GPU it is", gpu.title()),
+            "give the output of `nvidia-smi -L` instead, or name the GPU with `--gpu`"};
+  }
   const auto* likely = find_first(catalog.channels, [&](const Channel& channel) {
     const bool needs_target = channel.per_chip && !gpu.target;
     return serves_vendor(channel.backend, gpu.vendor) && channel.retired.empty() && !needs_target &&

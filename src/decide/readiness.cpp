@@ -112,6 +112,11 @@ Readiness assess(const Catalog& catalog, const Machine& machine, std::span<const
   if (auto why = machine.system.wsl && gpus.empty() ? why_wsl_has_no_gpu(*machine.system.wsl) : std::nullopt) {
     return not_ready(State::no_access, std::move(*why));
   }
+  if (gpus.empty() && machine.system.os == Os::wsl && torch->backend == Backend::rocm) {
+    // The runtime may find a GPU behind /dev/dxg all the same.
+    return not_ready(State::no_gpu, "/dev/dxg names no GPU, so torch may run on the CPU",
+                     environment_for(catalog, machine, gpus, rocm_build_of(catalog, machine.system, *torch), repair));
+  }
   if (gpus.empty()) return not_ready(State::no_gpu, "no GPU was found, so torch will run on the CPU");
 
   std::vector<Gpu> served(gpus.begin(), gpus.end());

@@ -18,7 +18,9 @@ void add_passthrough_steps(const Wsl* wsl, Plan& plan) {
         "NVIDIA with `--gpus all`");
     return;
   }
-  plan.steps.emplace_back("on Windows, install the GPU's current driver, then run `wsl --update` and `wsl --shutdown`");
+  plan.steps.emplace_back(
+      "on Windows, install the GPU's current driver (for AMD, 26.2.2 or later is advised), then run `wsl --update` and "
+      "`wsl --shutdown`");
   plan.steps.emplace_back("check that /dev/dxg exists. Install no GPU driver inside Linux: Windows's serves both");
 }
 
@@ -34,6 +36,24 @@ void add_rocm_steps(const Wsl* wsl, Plan& plan) {
   plan.steps.emplace_back(
       "AMD does not support this GPU under WSL2. If torch does not see it, add a line such as `0x73DF,10,3,1` (its PCI "
       "device id and gfx version) to share/rocdxg/dids.conf, or use the build for Windows itself");
+}
+
+void warn_of_installed_runtime(Draft& draft) {
+  const auto* torch = draft.machine.torch();
+  if (torch == nullptr || torch->backend != Backend::rocm) return;
+  if (draft.build.rocm && *draft.build.rocm < Version::of("7.1")) {
+    draft.warn(
+        "a ROCm before 7.1 reaches the GPU under WSL2 only if torch/lib/libhsa-runtime64.so* is replaced by AMD's "
+        "WSL build of it; `gpuready plan` names a build that needs no such step");
+  }
+  const auto version = Version::of(torch->version.value_or(""));
+  const auto is_its_series = [&version](std::string_view one) { return Version::of(one).series() == version.series(); };
+  for (const auto& fault : draft.catalog.faults) {
+    if (contains(fault.systems, Os::wsl) && contains(fault.channels, version.local()) &&
+        find_first(fault.torch, is_its_series) != nullptr) {
+      draft.warn(sprint("torch {} has a known fault: {}", version.str(), fault.what));
+    }
+  }
 }
 
 }  // namespace
@@ -70,6 +90,7 @@ void add_wsl_advice(const System* system, Plan& plan) {
 }
 
 void enable_dxg(Draft& draft) {
+  warn_of_installed_runtime(draft);
   const auto* value = find_variable(draft.variables(), dxg_variable);
   if (value != nullptr && *value != "1") draft.object_to(dxg_variable, "hides the GPU under WSL2", "1");
   if (needs_dxg_variable(draft.build.rocm)) {

@@ -64,6 +64,19 @@ std::vector<DxgiAdapter> dxgi_adapters() {
   return adapters;
 }
 
+// A device that was switched off in Device Manager, as integrated GPUs often are, still counts as present.
+bool is_disabled(std::wstring instance_id) {
+  static auto* const locate = GPUREADY_FIND("cfgmgr32.dll", CM_Locate_DevNodeW);
+  static auto* const get_status = GPUREADY_FIND("cfgmgr32.dll", CM_Get_DevNode_Status);
+  DEVINST device = 0;
+  ULONG status = 0;
+  ULONG problem = 0;
+  return locate != nullptr && get_status != nullptr &&
+         locate(&device, instance_id.data(), CM_LOCATE_DEVNODE_NORMAL) == CR_SUCCESS &&
+         get_status(&status, &problem, device, 0) == CR_SUCCESS && (status & DN_HAS_PROBLEM) != 0 &&
+         problem == CM_PROB_DISABLED;
+}
+
 std::vector<std::string> present_pci_devices() {
   auto* get_size = GPUREADY_FIND("cfgmgr32.dll", CM_Get_Device_ID_List_SizeW);
   auto* get_list = GPUREADY_FIND("cfgmgr32.dll", CM_Get_Device_ID_ListW);
@@ -74,7 +87,9 @@ std::vector<std::string> present_pci_devices() {
   std::wstring list(size, L'\0');
   if (get_list(L"PCI", list.data(), size, filter) != CR_SUCCESS) return {};
   std::vector<std::string> ids;
-  for (const wchar_t* id = list.c_str(); *id != L'\0'; id += std::wcslen(id) + 1) ids.push_back(from_wide(id));
+  for (const wchar_t* id = list.c_str(); *id != L'\0'; id += std::wcslen(id) + 1) {
+    if (!is_disabled(id)) ids.push_back(from_wide(id));
+  }
   return ids;
 }
 

@@ -49,8 +49,9 @@ std::optional<std::vector<PciAddress>> read_answer(const std::string& output) {
 
 std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine) {
   const auto& adapters = machine.hardware.adapters;
-  const auto amd_gpus =
-      std::count_if(adapters.begin(), adapters.end(), [](const Adapter& one) { return one.vendor == Vendor::amd; });
+  // The answer is matched to the GPUs by address.
+  const auto is_placed_radeon = [](const Adapter& one) { return one.vendor == Vendor::amd && one.address; };
+  const auto amd_gpus = std::count_if(adapters.begin(), adapters.end(), is_placed_radeon);
   const auto* torch = machine.torch();
   if (machine.system.os == Os::gnu_linux || amd_gpus < 2 || torch == nullptr || torch->backend != Backend::rocm)
     return std::nullopt;

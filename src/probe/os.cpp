@@ -18,8 +18,8 @@ std::string kernel_release(const Files& files) {
   return files.read_attribute("/proc/sys/kernel/osrelease").value_or("");
 }
 
-// WSL2's kernels spell it in lower case.
-bool is_wsl1(std::string_view release) { return has_text(release, "Microsoft"); }
+// Such as 4.4.0-19041-Microsoft.
+bool is_wsl1(std::string_view release) { return release.ends_with("-Microsoft"); }
 
 bool can_run_windows_programs(const Files& files) {
   return first_existing(files, "/proc/sys/fs/binfmt_misc", {"WSLInterop", "WSLInterop-late"}) ||
@@ -33,7 +33,7 @@ Os probe_os(const Files& files) {
   const auto release = kernel_release(files);
   if (is_wsl1(release)) return Os::gnu_linux;
   // A kernel that the user built may have any name.
-  const bool is_wsl2 = has_text(release, "microsoft") || files.exists("/dev/dxg") || files.exists("/run/WSL");
+  const bool is_wsl2 = has_text(lower(release), "microsoft") || files.exists("/dev/dxg") || files.exists("/run/WSL");
   return is_wsl2 ? Os::wsl : Os::gnu_linux;
 }
 

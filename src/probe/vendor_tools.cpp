@@ -63,6 +63,7 @@ std::string ask(const std::string& program, const Tool& tool) {
   for (const auto* name : {"HSA_OVERRIDE_GFX_VERSION", "ROCR_VISIBLE_DEVICES"}) {
     options.variables.emplace_back(name, std::nullopt);
   }
+  options.variables.emplace_back("HSA_ENABLE_DXG_DETECTION", "1");  // for WSL2, before ROCm 7.13
   for (auto command : tool.argument_lists) {
     command.insert(command.begin(), program);
     const auto result = run_child(command, options);

@@ -11,7 +11,7 @@ namespace {
 
 using d3dkmt::AdapterType;
 
-constexpr std::uint32_t most_adapters = 256;
+constexpr std::uint32_t most_adapters = 64;  // WSL2's driver refuses a longer list
 
 class OpenedAdapter {
  public:

@@ -24,6 +24,7 @@ def machine(folder, kernel, files):
         (WSL2, INTEROP, "wsl", "wsl --update"),
         (WSL2, [".dockerenv"], "wsl", "--device /dev/dxg"),
         (WSL2, [], "wsl", "--device /dev/dxg"),
+        ("6.6.36-Microsoft-custom", INTEROP, "wsl", "wsl --update"),
         ("6.6.1-my-own", GPU + INTEROP, "wsl", "give it with `--gpu`"),
     ],
 )
@@ -46,3 +47,14 @@ def test_the_kernel_driver_and_groups_are_never_advised(gpuready):
     text = gpuready("plan", "--os", "wsl", "--gpu", "RX 6700 XT").stdout
     assert "dids.conf" in text
     assert not any(word in text for word in ("amdgpu", "render", "OVERRIDE"))
+
+
+@pytest.mark.parametrize(
+    ("version", "rocm", "warning"),
+    [("2.11.0", "7.2", ""), ("2.12.1", "7.2", "aborts"), ("2.8.0", "6.4", "libhsa-runtime64")],
+)
+def test_env_follows_the_installed_runtime(gpuready, make_env, tmp_path, version, rocm, warning):
+    where = ("--sysroot", machine(tmp_path, WSL2, GPU + INTEROP), "--python", make_env(version, rocm=rocm))
+    answer = gpuready.json("env", *where)
+    assert answer["set"]["HSA_ENABLE_DXG_DETECTION"] == "1"
+    assert [warning in each for each in answer["warnings"]] == ([True] if warning else [])

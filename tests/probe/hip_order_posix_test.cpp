@@ -19,7 +19,7 @@ std::optional<std::vector<PciAddress>> order_told_by(const std::string& script) 
   const TorchBuild torch{.folder = site + "/torch", .backend = Backend::rocm};
   auto order = probe_hip_order(
       {.system = {.os = Os::windows},
-       .hardware = {.adapters = {{}, {}}},
+       .hardware = {.adapters = {{.address = PciAddress{.bus = 3}}, {.address = PciAddress{.bus = 0x12}}}},
        .software = Software{.python = PythonEnvironment{.executable = site + "/python", .torch = torch}}});
   fs::remove_all(site);
   return order;

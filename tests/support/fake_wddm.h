@@ -88,7 +88,7 @@ struct FakeWddm {
   }
 
   bool enumerate(d3dkmt::EnumAdapters& request) {
-    if (request.count < adapters.size()) return false;
+    if (request.count < adapters.size() || request.count > 64) return false;
     for (request.count = 0; request.count < adapters.size(); ++request.count, ++open_handles)
       request.adapters[request.count] = {request.count + 1, d3dkmt::Luid::of(adapters[request.count].luid)};
     return true;
