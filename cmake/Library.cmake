@@ -9,7 +9,7 @@ target_compile_definitions(gpuready_shared PRIVATE GPUREADY_BUILDING)
 target_link_libraries(gpuready_shared PRIVATE gpuready_core)
 gpuready_link_for_fast_start(gpuready_shared)
 if(APPLE)
-  target_link_options(gpuready_shared PRIVATE "LINKER:-exported_symbol,_gpuready_*")
+  target_link_options(gpuready_shared PRIVATE "LINKER:-exported_symbols_list,${PROJECT_SOURCE_DIR}/src/capi/exports_macos.txt")
 elseif(NOT WIN32)
   target_link_options(gpuready_shared PRIVATE LINKER:--exclude-libs,ALL
                       "LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/capi/exports.map")
