@@ -125,7 +125,8 @@ TEST(WddmAdapters, ACardWithoutItsVendorsDriverKeepsItsIdsAndHasNoVersion) {
 
 TEST(WddmAdapters, EachPlaceIsListedOnceAndEveryHandleIsClosed) {
   check_property(
-      [](const std::vector<std::uint8_t>& buses, bool has_dxgi) {
+      [](std::vector<std::uint8_t> buses, bool has_dxgi) {
+        buses.resize(std::min<std::size_t>(buses.size(), 64));  // the most that the display kernel holds
         FakeWddm fake;
         for (const auto bus : buses)
           fake.adapters.push_back({.luid = fake.adapters.size() + 1, .address = {bus, 1, 0}});
