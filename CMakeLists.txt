@@ -22,6 +22,8 @@ include(cmake/Catalog.cmake)
 gpuready_compile_catalog(catalog_tables)
 
 gpuready_embed(src/act/start_hook.py)
+gpuready_embed(src/act/verify_checks.py)
+gpuready_embed(src/act/verify_watch.py)
 gpuready_embed(src/probe/hip_order.py)
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})

@@ -31,6 +31,8 @@ if TYPE_CHECKING:
     from ._memory import mem_get_info as mem_get_info
     from ._memory import memory as memory
     from ._memory import memory_budget as memory_budget
+    from ._verify import Verification as Verification
+    from ._verify import verify as verify
 
     __version__: str
 
@@ -42,6 +44,7 @@ _MODULES = {
     "_core": ["Error", "__version__"],
     "_extensions": ["build_targets", "rocm_home", "rocm_version"],
     "_memory": ["GpuMemory", "mem_get_info", "memory", "memory_budget"],
+    "_verify": ["Verification", "verify"],
 }
 __all__ = [name for names in _MODULES.values() for name in names if not name.startswith("_")]
 

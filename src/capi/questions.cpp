@@ -12,6 +12,7 @@
 #include "app/plan.h"
 #include "app/targets.h"
 #include "app/torch_advice.h"
+#include "app/verify.h"
 #include "app/visible.h"
 #include "base/format.h"
 #include "base/lists.h"
@@ -24,6 +25,7 @@
 #include "report/readiness.h"
 #include "report/targets.h"
 #include "report/torch_advice.h"
+#include "report/verification.h"
 #include "report/visible.h"
 
 namespace gpuready {
@@ -91,6 +93,13 @@ Answer ask_device(const Session& session, Options& options) {
                       .document()};
 }
 
+Answer ask_verify(const Session& session, Options& options) {
+  const VerifyOptions wanted{
+      .device = options.take("device"), .compile = options.take_flag("compile"), .timeout = options.take("timeout")};
+  // A mistyped option is refused before the long run, not after it.
+  return answer_with(options.check_none_left().and_then([&] { return verify_torch(session, wanted); }));
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -105,6 +114,7 @@ constexpr auto questions = std::to_array<Question>({
     {"extension", ask_extension},
     {"overrides", ask_overrides},
     {"device", ask_device},
+    {"verify", ask_verify},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
     {"memory", [](const Session& session, Options&) { return answer_with(report_memory(session)); }},

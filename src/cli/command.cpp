@@ -12,6 +12,7 @@ extern const CommandEntry env_command;
 extern const CommandEntry run_command;
 extern const CommandEntry enable_command;
 extern const CommandEntry disable_command;
+extern const CommandEntry verify_command;
 extern const CommandEntry visible_command;
 extern const CommandEntry targets_command;
 extern const CommandEntry inspect_command;
@@ -20,8 +21,9 @@ extern const CommandEntry capture_command;
 
 std::span<const CommandEntry* const> all_commands() {
   static constexpr std::array commands = {
-      &overview_command, &list_command,    &plan_command,    &env_command,     &run_command,    &enable_command,
-      &disable_command,  &visible_command, &targets_command, &inspect_command, &memory_command, &capture_command,
+      &overview_command, &list_command,    &plan_command,    &env_command,     &run_command,
+      &enable_command,   &disable_command, &verify_command,  &visible_command, &targets_command,
+      &inspect_command,  &memory_command,  &capture_command,
   };
   return commands;
 }

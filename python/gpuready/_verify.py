@@ -1,0 +1,53 @@
+"""The answer of `verify`, with the fields that docs/verify.md describes."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Optional, Union
+
+from ._core import ask
+from ._records import record
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    status: str
+    detail: str
+
+
+@dataclass(frozen=True)
+class TorchDevice:
+    name: str
+    target: Optional[str]
+    memory_bytes: Optional[int]
+
+
+@dataclass(frozen=True)
+class Verification:
+    device: Optional[str]
+    passed: bool
+    checks: list[Check]
+    system: Optional[str]
+    python_version: Optional[str]
+    torch_version: Optional[str]
+    rocm_version: Optional[str]
+    hip_version: Optional[str]
+    cuda_version: Optional[str]
+    devices: list[TorchDevice]
+    memory_total_bytes: Optional[int]
+    memory_free_bytes: Optional[int]
+    attention_kernel: Optional[str]
+    throughput_flops: Optional[int]
+    throughput_dtype: Optional[str]
+    warnings: list[str]
+
+
+def verify(
+    device: Optional[str] = None,
+    *,
+    compile: bool = False,
+    timeout: Optional[int] = None,
+    python: Union[str, "PathLike[str]", None] = None,
+) -> Verification:
+    """Runs this interpreter's torch, or another's, in a child process. A failed check raises nothing: see `passed`."""
+    return record(Verification, ask("verify", device=device, compile=int(compile), timeout=timeout, python=python))

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "base/result.h"
+#include "model/environment.h"
+#include "model/verification.h"
+
+namespace gpuready {
+
+struct CheckSettings {
+  std::string python;
+  std::string device;          // empty: the best that torch finds
+  std::size_t rocm_index = 0;  // of the best GPU, for a ROCm build
+  std::string torch_site;
+  bool compile = false;
+  int seconds = 0;  // for each check
+};
+
+// Runs the checks in child processes. An error means that they were interrupted.
+Result<Verification> run_checks(const CheckSettings& settings, const Environment& environment);
+
+}  // namespace gpuready

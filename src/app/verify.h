@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "app/session.h"
+#include "model/verification.h"
+
+namespace gpuready {
+
+// As the user wrote them.
+struct VerifyOptions {
+  std::optional<std::string> device;
+  bool compile = false;
+  std::optional<std::string> timeout;
+};
+
+// Runs the environment's torch. A check that fails is part of the answer, not an error.
+Result<Verification> verify_torch(const Session& session, const VerifyOptions& options);
+
+}  // namespace gpuready

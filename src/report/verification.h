@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+#include "model/verification.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const Verification& verification);
+std::string to_text(const Verification& verification, const Style& style);
+
+}  // namespace gpuready

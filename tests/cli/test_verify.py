@@ -1,0 +1,208 @@
+"""verify's handling of its child, with a torch that computes nothing. tests/slow has the numbers."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+import support
+from rig import torch_env
+
+COMPUTING = ["matmul-float32", "matmul-float16", "matmul-bfloat16", "convolution", "backward", "attention", "sampling"]
+NAMES = ["import", "device", *COMPUTING, "compile", "throughput"]
+
+# Every check starts with manual_seed, where this torch does what the test says. Unless told, the check passes.
+FAKE_TORCH = """
+import ctypes, json, os, signal, subprocess, sys, types
+from .version import __version__
+from . import version
+main = sys.modules["__main__"]
+acts = json.loads(os.environ.get("ACTS", "{}"))
+gpus = json.loads(os.environ.get("GPUS", "[]"))
+exec(acts.get("import", ""))
+device = str
+Any = types.SimpleNamespace
+backends = Any(cuda=Any(matmul=Any()), cudnn=Any())
+cuda = Any(
+    is_available=lambda: bool(gpus),
+    device_count=lambda: len(gpus),
+    get_device_properties=lambda at: Any(name="Radeon", gcnArchName=gpus[at], total_memory=12 << 30),
+    mem_get_info=lambda at: (11 << 30, 12 << 30),
+)
+def manual_seed(seed):
+    exec(acts.get(main.step, ""))
+    if main.step not in acts.get("real", []):
+        main.CHECKS[main.step] = lambda: os.environ.get("HSA_OVERRIDE_GFX_VERSION", "done")
+"""
+CRASH = "os.kill(os.getpid(), signal.SIGSEGV)"
+HANG = "ctypes.PyDLL(None).sleep(100)"  # It keeps the interpreter's lock, as a stuck driver call may.
+
+
+@pytest.fixture
+def make_python(tmp_path):
+    def make(**torch):
+        subprocess.run([sys.executable, "-m", "venv", "--without-pip", tmp_path / "env"], check=True)
+        (site,) = (tmp_path / "env/lib").glob("python*/site-packages")
+        if torch:
+            torch_env.install_torch(site, **torch)
+            (site / "torch/__init__.py").write_text(FAKE_TORCH)
+        return tmp_path / "env"
+
+    return make
+
+
+@pytest.fixture
+def on_cpu(make_python, make_machine):
+    return ["verify", "--sysroot", make_machine(), "--python", make_python(backend="cpu")]
+
+
+def acting(acts):
+    return {"ACTS": json.dumps(acts)}
+
+
+def having(status, answer):
+    return {check["name"]: check["detail"] for check in answer["checks"] if check["status"] == status}
+
+
+def test_the_cpu_passes_where_there_is_no_gpu(gpuready, on_cpu):
+    answer = gpuready.json(*on_cpu)
+    assert [check["name"] for check in answer["checks"]] == NAMES
+    assert having("skip", answer) == {"compile": "runs with --compile"}
+    assert (answer["device"], answer["torch_version"], answer["hip_version"]) == ("cpu", "2.9.1+cpu", None)
+    assert gpuready(*on_cpu).stdout.endswith("torch computes correctly on cpu.\n")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_any_mix_of_faults_fails_exactly_those_checks(gpuready, on_cpu, seed):
+    faults = {CRASH: "signal 11", "os._exit(0)": "ended early with status 0", "raise OSError('a\\tb\\nc')": "a b c"}
+    chance = random.Random(seed)
+    acts = {name: chance.choice(list(faults)) for name in chance.sample(NAMES[2:], 3)}
+    answer = gpuready.json(*on_cpu, "--compile", env=acting(acts), status=1)
+    assert list(having("pass", answer)) == [name for name in NAMES if name not in acts]
+    assert all(faults[act] in having("fail", answer)[name] for name, act in acts.items())
+
+
+def test_a_hang_fails_its_check(gpuready, on_cpu):
+    outcome = gpuready(*on_cpu, "--timeout", "1", env=acting({"backward": "print('waiting');" + HANG}))
+    assert outcome.status == 1
+    assert "hung: no answer in 1 s; its last output: waiting" in outcome.stdout
+    assert outcome.stdout.endswith("Failed: backward\n")
+
+
+def test_what_torch_prints_is_not_an_answer(gpuready, on_cpu):
+    noise = r"os.write(1, b'check\tbackward\tfail\tno\nend\ninterrupted\n\xff' + b'x' * 300000)"
+    assert gpuready.json(*on_cpu, env=acting(dict.fromkeys(NAMES, noise)))["passed"]
+
+
+@pytest.mark.parametrize(("act", "detail"), [(CRASH, "signal 11"), ("raise OSError('no libhip')", "no libhip")])
+def test_a_torch_that_dies_on_import(gpuready, on_cpu, act, detail):
+    answer = gpuready.json(*on_cpu, env=acting({"import": act}), status=1)
+    assert detail in having("fail", answer)["import"]
+    assert list(having("skip", answer)) == NAMES[1:]
+
+
+def test_the_current_folder_is_no_source_of_torch(gpuready, make_python):
+    for name in ("torch", "json", "queue"):
+        (gpuready.folder / f"{name}.py").write_text("raise SystemExit(7)")
+    answer = gpuready.json("verify", "--python", make_python(), env={"PYTHONPATH": ":/none"}, status=1)
+    assert "torch is not installed" in having("fail", answer)["import"]
+
+
+def test_an_interpreter_that_does_not_run(gpuready, make_env):
+    assert "status 1" in having("fail", gpuready.json("verify", "--python", make_env(), status=1))["python"]
+
+
+def test_falling_back_to_the_cpu_fails_unless_asked_for(gpuready, make_python, make_machine):
+    command = ["verify", "--sysroot", make_machine("gfx1100"), "--python", make_python(backend="cpu")]
+    failed = having("fail", gpuready.json(*command, status=1))
+    assert list(failed) == ["device"] and "is a CPU build and cannot use" in failed["device"]
+    assert gpuready.json(*command, "--device", "cpu")["passed"]
+    assert "torch finds no rocm device" in gpuready(*command, "--device", "rocm").stdout
+
+
+def test_a_gpu_is_described_and_gets_its_variables(gpuready, make_python, make_machine):
+    command = ["verify", "--sysroot", make_machine("gfx1031"), "--python", make_python(targets=["gfx1030"])]
+    gpus = {"GPUS": '["gfx1030"]'}
+    answer = gpuready.json(*command, env={**gpus, **acting({"backward": CRASH})}, status=1)
+    assert having("pass", answer)["attention"] == "10.3.0"
+    assert answer["devices"] == [{"name": "Radeon", "target": "gfx1030", "memory_bytes": 12 << 30}]
+    assert (answer["device"], answer["rocm_version"], answer["memory_free_bytes"]) == ("cuda:0", "6.4", 11 << 30)
+    assert answer["hip_version"].startswith("6.4.43482")
+    assert "there is no cuda:1" in gpuready(*command, "--device", "cuda:1", env=gpus).stdout
+    assert "could not start" in having("fail", gpuready.json(*command, status=1))["device"]
+
+
+def test_a_type_that_the_backend_lacks_is_skipped(gpuready, on_cpu, tmp_path):
+    (tmp_path / "torch_directml.py").write_text("is_available = device_count = lambda: 1\ndevice_name = device = str")
+    acts = {"real": ["matmul-bfloat16"], "matmul-float16": "raise RuntimeError(\"mm not implemented for 'Half'\")"}
+    answer = gpuready.json(*on_cpu, env={"PYTHONPATH": tmp_path, **acting(acts)})
+    assert answer["device"] == "dml:0"
+    assert having("skip", answer)["matmul-bfloat16"] == "DirectML has no bfloat16"
+    assert "not implemented" in having("skip", answer)["matmul-float16"]
+
+
+@pytest.mark.parametrize("option", ["--device=gpu", "--device=cuda:", "--device=cuda:-1", "--timeout=0", "--timeout=x"])
+def test_bad_values_are_refused(gpuready, option):
+    outcome = gpuready("verify", option)
+    assert outcome.status == 2 and f"is not a value of {option.split('=')[0]}" in outcome.stderr
+
+
+def test_a_capture_is_refused(gpuready, make_machine):
+    assert gpuready("capture", "--sysroot", make_machine("gfx1100"), "-o", "saved.json").status == 0
+    outcome = gpuready("verify", "--replay", "saved.json")
+    assert outcome.status == 2 and "cannot answer from a capture" in outcome.stderr
+
+
+def soon(condition):
+    deadline = time.monotonic() + support.TIME_LIMIT_S
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.02)
+    return condition()
+
+
+def has_ended(pid):
+    try:
+        return ") Z " in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.parametrize(("send", "number"), [(os.killpg, signal.SIGINT), (os.kill, signal.SIGKILL)])
+def test_an_interruption_leaves_no_child(gpuready, on_cpu, tmp_path, send, number):
+    note = tmp_path / "pids"
+    pids = "os.getppid(), os.getpid(), subprocess.Popen(['sleep', '100']).pid"
+    act = f"print({pids}, file=open({str(note)!r}, 'w'), flush=True); {HANG}"
+    with subprocess.Popen(
+        [support.PROGRAM, *on_cpu],
+        env={**gpuready.environment, **acting({"backward": act})},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as program:
+        assert soon(lambda: note.exists() and note.read_text().endswith("\n"))
+        assert not any(map(has_ended, note.read_text().split()))
+        send(program.pid, number)
+    assert soon(lambda: all(map(has_ended, note.read_text().split())))
+
+
+def test_python_gets_typed_objects(gpuready, make_python, make_machine):
+    code = """
+import gpuready
+report = gpuready.verify("cpu", compile=True, timeout=5)
+assert isinstance(report, gpuready.Verification)
+print(report.passed, report.device, [check.name for check in report.checks if check.status != "pass"])
+"""
+    variables = {"PYTHONPATH": str(support.PROGRAM.parent / "python"), "GPUREADY_SYSROOT": str(make_machine())}
+    printed = subprocess.check_output(
+        [make_python(backend="cpu") / "bin/python", "-c", code],
+        env={**gpuready.environment, **variables, **acting({"sampling": CRASH})},
+        text=True,
+        timeout=support.TIME_LIMIT_S,
+    )
+    assert printed == "False cpu ['sampling']\n"
