@@ -24,7 +24,8 @@ Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool re
     readiness.state = State::no_gpu;
     readiness.why = plan.reasons.front();
   } else {
-    warnings.push_back(sprint("{}; install the right one with: {}", readiness.why, command_line(plan)));
+    warnings.push_back(
+        sprint("{}; install the right one with `gpuready install`, or with: {}", readiness.why, command_line(plan)));
   }
   return readiness;
 }

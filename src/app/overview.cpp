@@ -24,7 +24,7 @@ std::pair<std::string, std::string> next_step(State state) {
   switch (state) {
     case State::no_torch:
     case State::wrong_build:
-      return {"See which PyTorch to install", "gpuready plan"};
+      return {"Install the right PyTorch", "gpuready install"};
     case State::no_access:
     case State::hidden:
       return {"See what keeps each GPU from the runtime", "gpuready visible"};

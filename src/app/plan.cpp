@@ -118,7 +118,12 @@ PlanRequest request_from_file(const Session& session, const PlanOptions& options
 }
 
 Plan plan_with_options(const Session& session, Machine machine, const PlanOptions& options) {
-  const auto& catalog = session.catalog();
+  auto catalog = session.catalog();
+  std::vector<Channel> channels(catalog.channels.begin(), catalog.channels.end());
+  for (auto& channel : channels) {
+    if (contains(options.failed_channels, channel.id)) channel.retired = "its index could not supply the build";
+  }
+  catalog.channels = channels;
   auto request = options.from ? request_from_file(session, options, machine) : request_for(catalog, machine);
   if (!options.gpus.empty() || (options.os && parse_enum<Os>(trim(*options.os)) != machine.system.os)) {
     describe_machine(catalog, options, request);

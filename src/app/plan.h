@@ -19,6 +19,8 @@ struct PlanOptions {
   std::optional<std::string> channel;
   std::optional<std::string> installer;
   std::optional<std::string> from;
+  // Channels whose index turned out not to have the build.
+  std::vector<std::string> failed_channels;
 };
 
 // An error is a mistake in the options. A request that nothing meets is a Plan whose `build` says why.

@@ -1,0 +1,103 @@
+#include "act/app_requirements.h"
+
+#include "act/packages.h"
+#include "act/stop.h"
+#include "base/encoding.h"
+#include "base/enum_names.h"
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "host/user_files.h"
+#include "probe/search.h"
+
+namespace gpuready {
+namespace {
+
+constexpr int deepest_nesting = 16;
+constexpr std::size_t largest_file = 8 << 20;
+
+std::string_view without_comment(std::string_view line) {
+  for (std::size_t i = 0; i < line.size(); ++i) {
+    if (line[i] == '#' && (i == 0 || is_space(line[i - 1]))) return trim(line.substr(0, i));
+  }
+  return trim(line);
+}
+
+// `-r x`, `-rx`, `--requirement x` and `--requirement=x` alike.
+std::pair<std::string_view, std::string_view> option_and_value(std::string_view line) {
+  if (!line.starts_with('-')) return {};
+  const auto end = std::min(line.starts_with("--") ? line.find_first_of("= \t") : 2, line.size());
+  auto value = trim(line.substr(end));
+  if (value.starts_with('=')) value = trim(value.substr(1));
+  if (value.size() > 1 && (value.front() == '"' || value.front() == '\'')) value = value.substr(1, value.size() - 2);
+  return {line.substr(0, end), value};
+}
+
+bool serves_torch(std::string_view url) {
+  constexpr auto signs = names("pytorch.org", "amd.com", "radeon.com", "/whl/", "/cu1", "/rocm");
+  return find_first(signs, [url](std::string_view sign) { return has_text(url, sign); }) != nullptr;
+}
+
+bool brings_a_build(std::string_view line) {
+  const auto first_word = split_once(line, ' ').first;
+  const bool is_wheel = has_text(first_word, ".whl") && !has_text(split_once(first_word, ':').first, "@");
+  const auto name = requirement_name(is_wheel ? split_once(file_name(first_word), '-').first : line);
+  return is_part_of_build(name) && name != "triton-windows";
+}
+
+struct Reader {
+  bool keep_indexes;
+  Redactor& redactor;
+  AppRequirements result;
+
+  void read_file(const std::string& path, int depth) {
+    if (depth > deepest_nesting) throw Stop{{sprint("`{}` includes itself", printable(path))}};
+    const auto text = decode_text(or_stop(read_input(path, largest_file))) + "\n";
+    std::string line;
+    int number = 0;
+    for (const auto piece : split(text, '\n')) {
+      ++number;
+      line += without_comment(piece);
+      if (line.ends_with('\\')) {
+        line.pop_back();
+      } else if (!line.empty()) {
+        read_line(std::exchange(line, ""), path, number, depth);
+      }
+    }
+  }
+
+  void read_line(std::string line, const std::string& path, int number, int depth) {
+    redactor.learn(line);
+    const auto [option, value] = option_and_value(line);
+    const bool names_a_file = !value.empty() && !has_text(value, "://");
+    const auto beside = is_absolute(value) ? std::string(value) : join_path(parent_path(absolute_path(path)), value);
+    if (names_a_file && (option == "-r" || option == "--requirement")) return read_file(beside, depth + 1);
+    const bool is_index = contains(names("-i", "--index-url", "--extra-index-url", "-f", "--find-links"), option);
+    if (is_index ? !keep_indexes || serves_torch(value) : brings_a_build(line)) {
+      result.left_out.push_back(sprint("{}:{}: {}", printable(path), number, printable(redactor(line))));
+      return;
+    }
+    if (names_a_file && contains(names("-c", "--constraint", "-f", "--find-links"), option)) {
+      line = sprint("{} file://{}{}", option, beside.starts_with('/') ? "" : "/",
+                    percent_encoded(replace_all(beside, "\\", "/")));
+    }
+    for (const auto& login : logins_in(line)) {
+      if (has_text(login, "${")) continue;
+      const auto name = sprint("GPUREADY_LOGIN_{}", result.variables.size());
+      result.variables.emplace_back(name, login);
+      line = replace_all(line, sprint("://{}@", login), sprint("://${{{}}}@", name));
+    }
+    result.text += line + "\n";
+  }
+};
+
+}  // namespace
+
+AppRequirements read_app_requirements(const std::vector<std::string>& paths, bool keep_indexes, Redactor& redactor) {
+  Reader reader{.keep_indexes = keep_indexes, .redactor = redactor};
+  for (const auto& path : paths) reader.read_file(path, 0);
+  return std::move(reader.result);
+}
+
+}  // namespace gpuready

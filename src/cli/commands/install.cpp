@@ -1,0 +1,71 @@
+#include "app/install.h"
+
+#include <cstdio>
+
+#include "base/lists.h"
+#include "base/text.h"
+#include "cli/output.h"
+#include "cli/plan_options.h"
+#include "report/installation.h"
+
+namespace gpuready {
+namespace {
+
+bool user_says_yes() {
+  print_message("Install it, replacing any other torch build there? [y/N] ");
+  std::string answer;
+  for (int c = std::getchar(); c != EOF && c != '\n'; c = std::getchar()) answer += static_cast<char>(c);
+  return contains(names("y", "yes"), lower(trim(answer)));
+}
+
+class InstallTorch final : public Command {
+  std::vector<Option> options() override {
+    auto all = plan_options(values_.plan);
+    append(all, std::vector<Option>{
+                    {"--venv", "DIR", "Install into this virtual environment, and create it if need be", &values_.venv},
+                    {"--index-url", "URL", "Use this index and no other", &values_.index_url},
+                    {"-r,--requirement", "FILE", "Also install these requirements, with torch held to the right build",
+                     &values_.requirement_files},
+                    {"--triton", "", "On Windows, add the matching triton-windows", &values_.triton},
+                    {"-y,--yes", "", "Do not ask first", &yes_},
+                    {"--dry-run", "", "Show the plan and change nothing", &values_.dry_run},
+                    {"--undo", "", "Put back what the last install replaced", &values_.undo},
+                });
+    return all;
+  }
+
+  int run(const Context& context) override {
+    bool could_not_ask = false;
+    const auto agrees_to = [&](const Installation& proposal) {
+      const auto stream = values_.dry_run && !context.json ? Stream::output : Stream::error;
+      write_text(stream, proposal_text(proposal, style_for(stream)) + to_text(proposal, style_for(stream)));
+      if (yes_ || values_.dry_run) return true;
+      could_not_ask = !is_terminal(Stream::input);
+      return !could_not_ask && user_says_yes();
+    };
+    const auto done =
+        install(context.session, values_, {.agrees_to = agrees_to, .progress = print_message, .warn = print_warning});
+    if (could_not_ask) return print_error({"there is no terminal to ask on", "add --yes to install without asking"});
+    if (!done) return print_error(done.error());
+    const auto& failure = done->failure;
+    if (!failure || context.json) print_answer(context, done);
+    return failure ? print_error(*failure, exit_answer_is_no) : exit_done;
+  }
+
+  InstallOptions values_;
+  bool yes_ = false;
+};
+
+}  // namespace
+
+extern const CommandEntry install_torch_command{
+    .name = "install",
+    .summary = "Install the best PyTorch build, in a way that can be undone",
+    .examples =
+        "gpuready install\n"
+        "gpuready install --venv .venv -r requirements.txt\n"
+        "gpuready install --venv nightly --channel amd-nightly --yes\n"
+        "gpuready install --undo",
+    .make = make_command<InstallTorch>};
+
+}  // namespace gpuready

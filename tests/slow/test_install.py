@@ -1,0 +1,357 @@
+"""`install` with real pip and uv, against indexes on loopback."""
+
+import os
+import pty
+import random
+import shlex
+import signal
+import subprocess
+import threading
+import venv
+from pathlib import Path
+from urllib.parse import quote
+
+import pip
+import pytest
+import uv
+
+import support
+from rig import torch_env
+from rig.wheel_index import WheelIndex, amd_wheels, cpu_wheels, cuda_wheels, rocm_wheels, torch_wheel, wheel
+
+both_installers = pytest.mark.parametrize("installer", ["pip", "uv"])
+GPU = ("--gpu", "gfx1100")
+CUDA, AMD = "2.14.0", "2.14.0+rocm10.1.0"
+
+
+class Bench:
+    """An environment, the indexes, and the program pointed at both."""
+
+    def __init__(self, folder, index, installer):
+        self.folder, self.index, self.installer = folder, index, installer
+        self.prefix = folder / "my env"
+        venv.create(self.prefix, symlinks=True)
+        [self.site] = self.prefix.glob("lib/*/site-packages")
+        (self.site / "pip").symlink_to(Path(pip.__file__).parent)
+        self.python = self.prefix / "bin/python"
+        self.catalog = index.catalog(folder / "catalog")
+        default = index.add("pypi", *cuda_wheels(), wheel("app", "1.0", ["torch"]))
+        index.add("amd-stable", *amd_wheels(["gfx1100"]))
+        self.variables = {
+            "PATH": f"{Path(uv.find_uv_bin()).parent}:{os.defpath}",
+            "HOME": str(folder),
+            "PIP_INDEX_URL": default,
+            "PIP_EXTRA_INDEX_URL": default,
+            "PIP_RETRIES": "0",
+            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "UV_DEFAULT_INDEX": default,
+            "UV_HTTP_RETRIES": "0",
+            "UV_PYTHON_DOWNLOADS": "never",
+        }
+
+    def start(self, command, stdin=subprocess.DEVNULL, **variables):
+        return subprocess.Popen(
+            list(map(str, command)),
+            env={**self.variables, **variables},
+            cwd=self.folder,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+        )
+
+    def command(self, *arguments):
+        where = ("--python", self.python, "--catalog", self.catalog, "--installer", self.installer)
+        return [support.PROGRAM, "install", "--json", *where, *arguments]
+
+    def run(self, command, status=0, **options):
+        return finish(self.start(command, **options), status)
+
+    def install(self, *arguments, status=0, **options):
+        return self.run(self.command("--yes", *arguments), status, **options)
+
+    def plain_install(self, *arguments, installer="uv", **options):
+        start = (
+            [self.python, "-m", "pip", "install"] if installer == "pip" else ["uv", "pip", "install", "-p", self.python]
+        )
+        return self.run([*start, *arguments], **options)
+
+    def with_cuda(self, *more):
+        self.plain_install("torch", "torchvision", "torchaudio", *more)
+        return self.files()
+
+    def torch(self):
+        return self.run([self.python, "-Bc", "import torch; print(torch.__version__)"]).stdout.strip()
+
+    def files(self):
+        """Every folder of the packages too, as an empty one can be imported."""
+        paths = [*self.site.rglob("*"), *self.prefix.glob("pip.conf"), *self.prefix.glob(".gpuready/*.txt")]
+        return {path: path.is_file() and path.read_bytes() for path in paths}
+
+
+def finish(process, status=0):
+    stdout, stderr = process.communicate(timeout=60)
+    assert status is None or process.returncode == status, stderr
+    return support.Outcome(process.returncode, stdout, stderr)
+
+
+@pytest.fixture
+def installer():
+    return "uv"
+
+
+@pytest.fixture
+def bench(tmp_path, installer):
+    with WheelIndex() as index:
+        yield Bench(tmp_path, index, installer)
+
+
+@both_installers
+def test_a_first_install_uses_one_index_and_a_second_does_nothing(bench):
+    bench.index.add("pypi", torch_wheel("9.0.0"))
+    answer = bench.install(*GPU, UV_EXTRA_INDEX_URL=bench.index.url("pypi")).json()
+    assert {f"torch=={AMD}", f"amd-torch-device-gfx1100=={AMD}"} <= set(answer["installed"])
+    assert (answer["removed"], bench.torch()) == ([], AMD)
+    assert all(path.startswith("/amd-stable/") for path in bench.index.requests)
+    before = bench.files()
+    bench.index.requests.clear()
+    assert bench.install(*GPU).json()["installed"] == []
+    assert (bench.files(), bench.index.requests) == (before, [])
+    assert f"torch=={AMD}" in bench.install("--undo").json()["removed"]
+    assert [path.name for path in bench.files()] == ["pip"]
+    assert "no install to undo" in bench.install("--undo", status=1).stderr
+
+
+@both_installers
+def test_a_cuda_build_goes_with_its_leftovers_and_undo_brings_it_back(bench):
+    bench.index.add("pypi", wheel("nvidia-ml-py", "1.0"), wheel("other", "1.0", ["nvidia-cublas"]))
+    bench.index.add("rocm7.2", *rocm_wheels())
+    bench.with_cuda("nvidia-ml-py", "other")
+    (bench.site / "torch/patch.txt").write_text("the user's own")
+    before = bench.files()
+    answer = bench.install(*GPU, "--channel", "rocm7.2").json()
+    removed = {package.partition("==")[0] for package in answer["removed"]}
+    assert removed == {"torch", "torchvision", "torchaudio", "triton", "nvidia-cudnn-cu13"}
+    assert bench.torch() == "2.14.0+rocm7.2"
+    assert "rocm" in (bench.site / "triton/__init__.py").read_text()
+    assert [path.name for path in (bench.site / "nvidia").iterdir()] == ["cublas"]
+    bench.index.intercept = lambda *_: 500
+    bench.install("--undo")
+    assert bench.files() == before
+
+
+@both_installers
+def test_a_channel_without_the_kernels_gives_way_to_the_next(bench):
+    bench.index.wheels["amd-stable"] = amd_wheels(["gfx1201"])
+    bench.index.add("amd-7.14", *amd_wheels(["gfx1100"], "2.12.0", "0.27.0", "2.11.0", "7.14.0"))
+    outcome = bench.install(*GPU)
+    assert "amd-stable cannot supply this build: it has no kernels for this GPU; falling back" in outcome.stderr
+    assert (outcome.json()["plan"]["channel"], bench.torch()) == ("amd-7.14", "2.12.0+rocm7.14.0")
+
+
+def test_an_aged_catalog_never_falls_to_the_cpu(bench):
+    bench.index.wheels["amd-stable"] = []
+    bench.index.add("cpu", *cpu_wheels())
+    assert "no index could supply torch" in bench.install(*GPU, status=1).stderr
+    assert not any(path.startswith("/cpu/") for path in bench.index.requests)
+
+
+@both_installers
+def test_a_missing_version_on_the_users_index_changes_nothing(bench):
+    before = bench.with_cuda()
+    url = bench.index.add("mine", *amd_wheels(["gfx1100"], "2.12.0", "0.27.0"))
+    bench.index.requests.clear()
+    bench.install(*GPU, "--torch", ">=2.14", "--index-url", url, status=1)
+    assert bench.files() == before
+    assert {path.split("/")[1] for path in bench.index.requests} == {"mine"}
+
+
+def once_the_old_torch_is_gone(bench, act):
+    old = bench.site / f"torch-{CUDA}.dist-info"
+    bench.index.intercept = lambda *_: None if old.exists() else act()
+
+
+@both_installers
+def test_a_server_error_halfway_is_rolled_back_at_once(bench):
+    before = bench.with_cuda()
+    once_the_old_torch_is_gone(bench, lambda: 500)
+    assert "back as it was" in bench.install(*GPU, status=1).stderr
+    assert bench.files() == before
+
+
+@pytest.fixture
+def halfway(bench):
+    """An install that has removed the old torch and waits for the server: (files before, process, release)."""
+    before = bench.with_cuda()
+    reached, released = threading.Event(), threading.Event()
+    once_the_old_torch_is_gone(bench, lambda: reached.set() or (None if released.wait(60) else 500))
+    process = bench.start(bench.command("--yes", *GPU))
+    assert reached.wait(60)
+    yield before, process, released.set
+    released.set()
+
+
+@both_installers
+def test_a_killed_install_is_restored_by_undo(bench, halfway):
+    before, process, _ = halfway
+    os.killpg(process.pid, signal.SIGKILL)
+    finish(process, -signal.SIGKILL)
+    for stray in ("torch/lib/half.so", "rocm_sdk_core/half.so", f"torchvision-{AMD}.dist-info/METADATA"):
+        (bench.site / stray).parent.mkdir(parents=True)
+        (bench.site / stray).touch()
+    bench.install("--undo")
+    assert bench.files() == before
+
+
+def test_ctrl_c_rolls_back(bench, halfway):
+    before, process, _ = halfway
+    os.killpg(process.pid, signal.SIGINT)
+    finish(process, 1)
+    assert bench.files() == before
+
+
+def test_the_next_install_waits_for_an_orphaned_installer(bench, halfway):
+    before, process, release = halfway
+    process.kill()
+    finish(process, -signal.SIGKILL)
+    second = bench.start(bench.command("--yes", *GPU))
+    assert any("Waiting for another install" in line for line in second.stderr)
+    release()
+    finish(second)
+    assert bench.torch() == AMD
+    bench.install("--undo")
+    assert bench.files() == before
+
+
+def test_of_two_at_once_the_second_finds_the_work_done(bench, halfway):
+    _, first, release = halfway
+    second = bench.start(bench.command("--yes", *GPU))
+    assert any("Waiting for another install" in line for line in second.stderr)
+    release()
+    assert finish(first).json()["installed"]
+    assert (finish(second).json()["installed"], bench.torch()) == ([], AMD)
+
+
+@pytest.mark.parametrize(("target", "status"), [("gfx1100", 0), ("gfx1030", 1)])
+def test_the_kernels_are_confirmed_from_the_files(bench, tmp_path, target, status):
+    made = torch_env.make_torch_env(tmp_path / "made", targets=[target]).torch
+    files = {f"torch/{path.relative_to(made)}": path.read_bytes() for path in made.glob("lib/**/*") if path.is_file()}
+    url = bench.index.add("rocm7.2", torch_wheel("2.14.0+rocm7.2", hip="7.2.0", files=files), *rocm_wheels()[1:])
+    outcome = bench.install(*GPU, "--index-url", url, status=status)
+    assert outcome.json()["kernels_confirmed"] is (None if status else True)
+    assert ("has no kernels for gfx1100" in outcome.stderr) == bool(status) != (bench.site / "torch").exists()
+
+
+@both_installers
+def test_requirements_and_later_runs_keep_the_right_torch(bench):
+    bench.index.add("pypi", wheel("picky", "1.0", ["torch>=9"]), torch_wheel("9.0.0"))
+    (bench.folder / "sub").mkdir()
+    (bench.folder / "sub/more.txt").write_text("app \\\n  >=1  # the application\n")
+    text = f"--extra-index-url {bench.index.url('cu130')}\r\nTorch==2.5.1\r\n-r more.txt\r\n"
+    (bench.folder / "sub/requirements.txt").write_bytes(text.encode("utf-16"))
+    outcome = bench.install(*GPU, "-r", "sub/requirements.txt")
+    assert "requirements.txt:2: Torch==2.5.1" in outcome.stderr
+    assert "app==1.0" in outcome.json()["installed"]
+    assert not any(path.startswith("/cu130/") for path in bench.index.requests)
+    [url] = [note.partition("=")[2] for note in outcome.json()["notes"] if "UV_CONSTRAINT" in note]
+    later = bench.plain_install("picky", installer=bench.installer, status=1, UV_CONSTRAINT=url)
+    assert AMD in later.stdout + later.stderr
+    assert bench.torch() == AMD
+
+
+def test_requirements_that_need_another_torch_fail_whole(bench):
+    before = bench.with_cuda()
+    bench.index.add("pypi", wheel("picky", "1.0", ["torch<2"]))
+    (bench.folder / "r.txt").write_text("picky\n")
+    assert f"with torch held to {AMD}" in bench.install(*GPU, "-r", "r.txt", status=1).stderr
+    assert bench.files() == before
+
+
+def test_a_triton_that_a_requirement_brings_is_reported_and_can_be_mended(bench):
+    bench.index.add("rocm7.2", *rocm_wheels())
+    bench.index.add("pypi", wheel("kernels", "1.0", ["triton"]))
+    (bench.folder / "r.txt").write_text("kernels\n")
+    assert "a requirement brought `triton`" in bench.install(*GPU, "--channel", "rocm7.2", "-r", "r.txt").stderr
+    assert bench.install(*GPU, "--channel", "rocm7.2").json()["removed"] == ["triton==3.8.0"]
+    assert "rocm" in (bench.site / "triton/__init__.py").read_text()
+
+
+def test_the_users_pip_conf_is_left_alone(bench):
+    (bench.prefix / "pip.conf").write_text("[global]\ntimeout = 5\n")
+    assert "PIP_CONSTRAINT" in bench.install(*GPU).stdout
+    bench.install("--undo")
+    assert (bench.prefix / "pip.conf").read_text() == "[global]\ntimeout = 5\n"
+
+
+@both_installers
+def test_credentials_reach_neither_output_nor_files(bench, tmp_path):
+    bench.index.require_login("me", "hunter2/@x")
+    url = bench.index.add("mine", *cpu_wheels()).replace("://", "://me:hunter2%2F%40x@")
+    (tmp_path / "no gpu").mkdir()
+    for address, status in ((url + "missing/", 1), (url, 0)):
+        outcome = bench.install("--sysroot", "no gpu", "--index-url", address, status=status)
+        assert "hunter2" not in outcome.stdout + outcome.stderr
+    assert bench.torch() == "2.14.0+cpu"
+    assert not [path for path in tmp_path.rglob("*") if path.is_file() and b"hunter2" in path.read_bytes()]
+
+
+def test_a_login_in_a_requirements_file_still_works(bench):
+    bench.install(*GPU)
+    bench.index.require_login("me", "hunter2")
+    url = bench.index.add("private", wheel("mine", "1.0")).replace("://", "://me:hunter2@")
+    (bench.folder / "r.txt").write_text(f"--extra-index-url {url}\nmine\n")
+    outcome = bench.install(*GPU, "-r", "r.txt")
+    assert outcome.json()["installed"] == ["mine==1.0"]
+    assert "hunter2" not in outcome.stdout + outcome.stderr
+
+
+def test_any_password_is_hidden_or_refused(bench):
+    generator = random.Random(6)
+    for _ in range(30):
+        middle = "".join(generator.choices("ab:@/#?% =&é", k=4))
+        password = "ABRA" + generator.choice([middle.replace("@", ""), quote(middle, safe="")]) + "SESAME"
+        outcome = bench.install(*GPU, "--dry-run", "--index-url", f"http://me:{password}@127.0.0.1/", status=None)
+        assert outcome.status in (0, 2)
+        assert not any(part in outcome.stdout + outcome.stderr for part in ("ABRA", "SESAME")), password
+    assert bench.index.requests == []
+
+
+@both_installers
+def test_venv_creates_an_environment_and_says_how_to_activate_it(bench):
+    line = bench.install(*GPU, "--venv", "new one").json()["activate"]
+    script = f"{line} && python -c 'import torch; print(torch.__version__)'"
+    assert bench.run(["bash", "-c", script]).stdout.strip() == AMD
+    assert not (bench.site / "torch").exists()
+    fish = bench.install(*GPU, "--venv", "new one", SHELL="/usr/bin/fish").json()
+    assert (fish["installed"], Path(shlex.split(fish["activate"])[1]).name) == ([], "activate.fish")
+    assert "not a virtual environment" in bench.install(*GPU, "--venv", "catalog", status=2).stderr
+
+
+def test_triton_for_windows_matches_torch(bench):
+    bench.index.add("pypi", *(wheel("triton-windows", f"3.{minor}.0.post1") for minor in (7, 8, 9)))
+    assert "triton-windows==3.8.0.post1" in bench.install(*GPU, "--os", "windows", "--triton").json()["installed"]
+    assert "is for Windows" in bench.install(*GPU, "--triton", status=2).stderr
+
+
+def test_an_externally_managed_python_is_refused(bench):
+    (bench.prefix / "pyvenv.cfg").unlink()
+    bench.python.unlink()
+    bench.python.touch(0o755)
+    (bench.site.parent / "EXTERNALLY-MANAGED").touch()
+    outcome = bench.install(*GPU, status=1)
+    assert "externally managed" in outcome.stderr
+    assert "--venv" in outcome.stderr
+
+
+def test_nothing_happens_without_a_yes(bench):
+    assert "--yes" in bench.run(bench.command(*GPU), status=2).stderr
+    assert bench.run(bench.command(*GPU, "--dry-run")).json()["plan"]["channel"] == "amd-stable"
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"\n")
+    assert "[y/N]" in bench.run(bench.command(*GPU), status=1, stdin=terminal).stderr
+    assert (bench.index.requests, (bench.prefix / ".gpuready").exists()) == ([], False)
+    os.write(keyboard, b"y\n")
+    assert bench.run(bench.command(*GPU), stdin=terminal).json()["installed"]
+    os.close(keyboard)
+    os.close(terminal)
