@@ -1,5 +1,6 @@
 """`install` with real pip and uv, against indexes on loopback."""
 
+import hashlib
 import os
 import pty
 import random
@@ -326,6 +327,28 @@ def test_venv_creates_an_environment_and_says_how_to_activate_it(bench):
     fish = bench.install(*GPU, "--venv", "new one", SHELL="/usr/bin/fish").json()
     assert (fish["installed"], Path(shlex.split(fish["activate"])[1]).name) == ([], "activate.fish")
     assert "not a virtual environment" in bench.install(*GPU, "--venv", "catalog", status=2).stderr
+
+
+def test_stable_and_nightly_stand_side_by_side(bench):
+    bench.index.add("amd-nightly", *amd_wheels(["gfx1100"], "2.16.0a0", "0.31.0a0", rocm="10.3.0a20261201"))
+    bench.install(*GPU, "--venv", "stable")
+    bench.install(*GPU, "--venv", "nightly", "--channel", "amd-nightly")
+    for folder, version in (("stable", AMD), ("nightly", "2.16.0a0+rocm10.3.0a20261201")):
+        program = ["python", "-c", "import torch; print(torch.__version__)"]
+        assert bench.run([support.PROGRAM, "run", "--python", folder, "--", *program]).stdout.strip() == version
+
+
+@both_installers
+def test_a_locked_requirements_file_with_hashes(bench):
+    digests = {one.name: hashlib.sha256(one.content).hexdigest() for one in bench.index.wheels["pypi"]}
+    pins = {"app": "1.0", "torch": CUDA, "nvidia-cublas": "13.0.0"}
+    text = "".join(
+        f"{name}=={pin} \\\n    --hash=sha256:{digests[name]}\n    # via app\n" for name, pin in pins.items()
+    )
+    (bench.folder / "r.txt").write_text(text)
+    installed = bench.install(*GPU, "-r", "r.txt").json()["installed"]
+    assert {"app==1.0", f"torch=={AMD}"} <= set(installed)
+    assert not any(package.startswith("nvidia") for package in installed)
 
 
 def test_triton_for_windows_matches_torch(bench):
