@@ -1,0 +1,339 @@
+#include "app/project_edits.h"
+#include "base/format.h"
+#include "base/lists.h"
+#include "base/text.h"
+#include "decide/candidates.h"
+#include "decide/extra_check.h"
+#include "decide/gpu_name.h"
+#include "decide/gpus.h"
+#include "decide/wiring.h"
+#include "formats/pyproject_file.h"
+
+namespace gpuready {
+namespace {
+
+// Thrown by the steps below, and caught once.
+struct Refusal {
+  Error error;
+};
+
+template <class T>
+T or_refuse(Result<T> result) {
+  if (!result) throw Refusal{result.error()};
+  return std::move(*result);
+}
+
+std::string extra_name(Backend backend) { return std::string(name_of(backend)); }
+
+// A chip that every current build of the backend serves.
+std::string common_chip(Backend backend) {
+  if (backend == Backend::rocm) return "gfx1100";
+  return backend == Backend::xpu ? "dg2" : "sm_86";
+}
+
+std::vector<Backend> read_extras(const std::vector<std::string>& typed) {
+  std::vector<Backend> all = {Backend::rocm, Backend::cuda, Backend::xpu, Backend::cpu};
+  std::vector<Backend> chosen;
+  for (const auto& name : typed) {
+    const auto* found = find_first(all, [&name](Backend one) { return name_of(one) == normal_name(name); });
+    if (found == nullptr)
+      throw Refusal{{sprint("`{}` is not a value of --extra", printable(name)), "it takes rocm, cuda, xpu or cpu"}};
+    add_once(chosen, *found);
+  }
+  return chosen.empty() ? all : chosen;
+}
+
+std::optional<std::string> oldest_python(const VersionRange& range) {
+  for (int minor = 8; minor < 30 && !range.admits_all(); ++minor) {
+    const auto series = sprint("3.{}", minor);
+    if (range.admits(Version::of(series)) || range.admits(Version::of(series + ".99"))) return series;
+  }
+  return std::nullopt;
+}
+
+class ExtrasEdit {
+ public:
+  ExtrasEdit(const Session& session, const ProjectOptions& options, ProjectReport& report)
+      : session_(session),
+        catalog_(session.catalog()),
+        options_(options),
+        report_(report),
+        backends_(read_extras(options.extras)) {}
+
+  std::string run(const std::string& text) {
+    take(text);
+    read_plan_options();
+    if (options_.check) {
+      check();
+      return text_;
+    }
+    limit_general_sources();
+    std::vector<std::string> wired;
+    for (const auto backend : backends_) {
+      if (wire(backend)) wired.push_back(extra_name(backend));
+    }
+    if (wired.empty()) throw Refusal{{report_.warnings.back(), ""}};
+    if (const auto rivals = undeclared_conflict(project_); !rivals.empty()) take(add_conflict(text_, rivals));
+    if (const auto left = check_extras(catalog_, project_, wired, os_); !left.empty()) {
+      throw Refusal{{sprint("extra `{}`: {}", left.front().extra, left.front().why),
+                     "change or remove that entry, and run this again"}};
+    }
+    return text_;
+  }
+
+ private:
+  struct Choice {
+    PlannedBuild build;
+    bool for_every_chip = false;
+  };
+
+  void take(Result<std::string> text) {
+    text_ = or_refuse(std::move(text));
+    project_ = or_refuse(read_project(text_));
+  }
+
+  void read_plan_options() {
+    const auto plan = or_refuse(make_plan(session_, options_.plan));
+    os_ = plan.os == Os::macos ? Os::gnu_linux : plan.os;
+    for (const auto& name : options_.plan.gpus) gpus_.push_back(or_refuse(describe_gpu(catalog_, name)));
+    if (gpus_.empty()) gpus_ = identify_gpus(catalog_, or_refuse(session_.observe(Scope::hardware)).hardware);
+    if (options_.plan.channel) channel_ = catalog_.find_channel(trim(*options_.plan.channel));
+    if (channel_ != nullptr && !contains(backends_, channel_->backend)) {
+      throw Refusal{{sprint("the channel `{}` serves none of the extras", channel_->id), ""}};
+    }
+    if (backends_.size() == 1) {
+      main_backend_ = backends_.front();
+    } else if (channel_ != nullptr) {
+      main_backend_ = channel_->backend;
+    } else if (plan.build && !options_.plan.gpus.empty() && contains(backends_, plan.build->backend)) {
+      main_backend_ = plan.build->backend;
+    }
+    if (options_.index_url && !main_backend_)
+      throw Refusal{{"`--index-url` stands for the index of one extra", "name it with `--extra`"}};
+  }
+
+  std::vector<std::string> targets_for(Backend backend) const {
+    std::vector<std::string> targets;
+    for (const auto& gpu : gpus_) {
+      if (gpu.target && serves_vendor(backend, gpu.vendor)) add_once(targets, *gpu.target);
+    }
+    return targets;
+  }
+
+  bool has_named_gpu(Backend backend) const { return !options_.plan.gpus.empty() && !targets_for(backend).empty(); }
+
+  const PackageSource* torch_source(Backend backend) const {
+    return project_.find_source("torch", extra_name(backend), os_);
+  }
+
+  const Channel* channel_of_source(const PackageSource* source) const {
+    const auto* index = source != nullptr ? project_.find_index(source->index) : nullptr;
+    return index != nullptr ? channel_of(catalog_, *index) : nullptr;
+  }
+
+  void check() {
+    std::vector<std::string> named;
+    if (!options_.extras.empty()) {
+      for (const auto backend : backends_) named.push_back(extra_name(backend));
+    }
+    report_.problems = check_extras(catalog_, project_, named, os_);
+    if (!report_.problems.empty()) return;
+    for (const auto backend : backends_) {
+      const auto* channel = channel_of_source(torch_source(backend));
+      if (channel == nullptr || !has_named_gpu(backend)) continue;
+      const auto extra = extra_name(backend);
+      const auto choice = choose(backend, channel);
+      if (!choice) report_.problems.push_back({extra, choice.error().message});
+      if (!choice || !channel->per_chip) continue;
+      std::vector<std::string> devices;
+      for (const auto& one : project_.requirements_with(extra)) {
+        if (one.name == "torch") append(devices, one.extras);
+      }
+      for (const auto& target : choice->build.targets) {
+        if (contains(devices, "device-all") || contains(devices, "device-" + target)) continue;
+        report_.problems.push_back(
+            {extra, sprint("torch lacks the extra `device-{}`, and so that GPU's kernels", target)});
+      }
+    }
+  }
+
+  // A source with no extra would give every extra its build, so it goes to the extra that it suits.
+  void limit_general_sources() {
+    const auto sources = project_.sources;
+    for (const auto& source : sources) {
+      const auto* channel = channel_of_source(&source);
+      if (!source.extra.empty() || channel == nullptr || !marker_admits(source.marker, os_)) continue;
+      if (!is_torch_package(source.package) && !has_text(source.package, "triton")) continue;
+      const auto extra = extra_name(channel->backend);
+      take(limit_to_extra(text_, source, extra));
+      add_once(backends_, channel->backend);
+      add_once(report_.warnings, sprint("the index `{}` now serves only `--extra {}`", printable(source.index), extra));
+    }
+  }
+
+  std::optional<std::string> torch_range(Backend backend) const {
+    std::vector<std::string> clauses;
+    if (options_.plan.torch) {
+      const auto typed = trim(*options_.plan.torch);
+      clauses.push_back(or_refuse(VersionRange::parse(typed.starts_with("torch") ? typed.substr(5) : typed)).str());
+    }
+    for (const auto& one : project_.requirements_with(extra_name(backend))) {
+      if (one.name == "torch" && !one.is_url() && marker_admits(one.marker, os_)) clauses.push_back(one.specifier);
+    }
+    std::erase(clauses, "");
+    return clauses.empty() ? std::nullopt : std::optional(join(clauses, ","));
+  }
+
+  Result<PlannedBuild> plan_build(Backend backend, const PlanOptions& request) const {
+    const auto plan = make_plan(session_, request);
+    if (!plan) return fail(plan.error());
+    if (!plan->build || plan->build->backend == backend) return plan->build;
+    return fail(sprint("there is no {} build for {}", name_of(backend), join(request.gpus, ", ")),
+                "`gpuready plan` says why");
+  }
+
+  // An older release of the same channel is worth it if it serves more of the project's Pythons.
+  Result<PlannedBuild> plan_for_project(Backend backend, PlanOptions request) const {
+    auto best = plan_build(backend, request);
+    if (!best || request.python_version) return best;
+    const auto needed = Version::of(best->oldest_python);
+    const auto oldest = Version::of(oldest_python(pythons()).value_or(needed.str()));
+    const bool is_usable = pythons().admits(Version::of(best->oldest_python + ".99"));
+    for (auto minor = oldest.part(1); minor < needed.part(1); ++minor) {
+      request.python_version = sprint("3.{}", minor);
+      auto older = plan_build(backend, request);
+      if (older && (older->channel == best->channel || !is_usable)) return older;
+    }
+    return best;
+  }
+
+  VersionRange pythons() const { return VersionRange::parse(project_.requires_python).value_or(VersionRange()); }
+
+  Result<Choice> choose(Backend backend, const Channel* channel) const {
+    auto request = options_.plan;
+    request.os = name_of(os_);
+    request.torch = torch_range(backend);
+    request.gpus = targets_for(backend);
+    if (request.gpus.empty() && backend != Backend::cuda) request.driver.reset();
+    if (backend == Backend::cpu && channel == nullptr) channel = catalog_.find_channel("cpu");
+    request.channel = channel != nullptr ? std::optional<std::string>(channel->id) : std::nullopt;
+    if (!request.gpus.empty()) {
+      const auto build = plan_for_project(backend, request);
+      if (build) return Choice{*build, false};
+      if (has_named_gpu(backend)) return fail(build.error());
+    }
+    request.gpus = {common_chip(backend)};
+    // pytorch.org's ROCm wheels hold all their chips, in far less than all of AMD's device packages.
+    for (const auto& other : catalog_.channels) {
+      if (backend != Backend::rocm || channel != nullptr || other.backend != backend || other.per_chip) continue;
+      auto from_other = request;
+      from_other.channel = other.id;
+      const auto build = plan_for_project(backend, from_other);
+      if (build && build->evidence != Evidence::unconfirmed) return Choice{*build, true};
+    }
+    return plan_for_project(backend, request).map([](const PlannedBuild& build) { return Choice{build, true}; });
+  }
+
+  PackageIndex index_for(PackageIndex wanted, Backend backend) const {
+    const auto* source = torch_source(backend);
+    const auto* current = source != nullptr ? project_.find_index(source->index) : nullptr;
+    const bool is_given = options_.index_url && backend == main_backend_;
+    if (is_given) wanted.url = *options_.index_url;
+    if (current != nullptr && is_given && current->url != wanted.url) refuse_change(*source);
+    if (current != nullptr) return *current;
+    const auto* same =
+        find_first(project_.indexes, [&](const auto& one) { return one.url == wanted.url && !one.name.empty(); });
+    if (same != nullptr) return *same;
+    while (project_.find_index(wanted.name) != nullptr) wanted.name += "-2";
+    return wanted;
+  }
+
+  [[noreturn]] static void refuse_change(const PackageSource& source) {
+    throw Refusal{{sprint("line {}: the extra `{}` already takes torch from the index `{}`", source.line, source.extra,
+                          printable(source.index)),
+                   "to change it, remove that extra and its sources first"}};
+  }
+
+  // Without the marker uv could not lock the project at all.
+  void keep_from_older_pythons(const PlannedBuild& build, Wiring& wiring) {
+    const auto oldest = oldest_python(pythons());
+    if (!oldest || Version::of(*oldest) >= Version::of(build.oldest_python)) return;
+    for (auto& requirement : wiring.requirements) {
+      const auto rest = requirement.marker.empty() ? "" : sprint(" and ({})", requirement.marker);
+      requirement.marker = sprint("python_version >= '{}'{}", build.oldest_python, rest);
+    }
+    report_.warnings.push_back(
+        sprint("the extra `{}` brings its torch only on Python {} and later", wiring.extra, build.oldest_python));
+  }
+
+  // False if it is left out, for want of a build.
+  bool wire(Backend backend) {
+    const auto extra = extra_name(backend);
+    const auto* source = torch_source(backend);
+    const auto* channel = channel_of_source(source);
+    const auto* asked = channel_ != nullptr && channel_->backend == backend ? channel_ : nullptr;
+    if (source != nullptr && asked != nullptr && channel != asked) refuse_change(*source);
+    if (source != nullptr && (channel == nullptr || channel->backend != backend)) {
+      report_.warnings.push_back(
+          sprint("the extra `{}` has a source of its own for torch, and is left as it is", extra));
+      return true;
+    }
+    const auto choice = choose(backend, channel != nullptr ? channel : asked);
+    if (!choice) {
+      const auto why = sprint("no build for the extra `{}`: {}", extra, choice.error().message);
+      if (!options_.extras.empty() || has_named_gpu(backend) || asked != nullptr)
+        throw Refusal{{why, choice.error().hint}};
+      report_.warnings.push_back(why);
+      return false;
+    }
+    const auto& build = choice->build;
+    const bool adds_chips = !choice->for_every_chip || source == nullptr;
+    auto wiring = wiring_for(catalog_, build, os_, choice->for_every_chip);
+    wiring.index = index_for(wiring.index, backend);
+    for (const auto& listed : project_.requirements_with(extra)) {
+      const auto is_same = [&listed](const Requirement& one) { return one.name == listed.name; };
+      if (!is_torch_package(listed.name) || find_first(wiring.requirements, is_same) != nullptr) continue;
+      wiring.requirements.push_back({listed.name, {}, "", wiring.requirements.front().marker});
+    }
+    keep_from_older_pythons(build, wiring);
+    if (backend == Backend::rocm && os_ == Os::windows) {
+      report_.warnings.emplace_back(
+          "if uv finds no triton for Windows, add \"triton; sys_platform == 'linux'\" to `override-dependencies`");
+    }
+    if (build.evidence == Evidence::workaround) {
+      report_.warnings.push_back(
+          sprint("the extra `{}` needs an override on this GPU, which `gpuready run` sets", extra));
+    }
+    // On a machine with no AMD GPU, an extra that names its chips stays with those.
+    const bool is_complete = !adds_chips && check_extras(catalog_, project_, {extra}, os_).empty();
+    if (!is_complete) take(add_wiring(text_, wiring, os_));
+    report_.builds.push_back({extra, build.channel, build.torch_version,
+                              choice->for_every_chip ? std::vector<std::string>() : build.targets});
+    return true;
+  }
+
+  const Session& session_;
+  const Catalog& catalog_;
+  const ProjectOptions& options_;
+  ProjectReport& report_;
+  std::vector<Backend> backends_;
+  std::optional<Backend> main_backend_;  // the one that `--index-url` is for
+  const Channel* channel_ = nullptr;
+  std::vector<Gpu> gpus_;
+  Os os_ = Os::gnu_linux;
+  std::string text_;
+  Project project_;
+};
+
+}  // namespace
+
+Result<std::string> edit_extras(const Session& session, const ProjectOptions& options, const std::string& text,
+                                ProjectReport& report) {
+  try {
+    return ExtrasEdit(session, options, report).run(text);
+  } catch (const Refusal& refusal) {
+    return fail(refusal.error);
+  }
+}
+
+}  // namespace gpuready
