@@ -27,7 +27,7 @@ gpuready_embed(src/act/verify_watch.py)
 gpuready_embed(src/probe/hip_order.py)
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
-target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::zstd dep::zlib ${CMAKE_DL_LIBS})
+target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::toml dep::zstd dep::zlib ${CMAKE_DL_LIBS})
 file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VERSION \"${PROJECT_VERSION}\"\n")
 target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
 

@@ -9,6 +9,7 @@ extern const CommandEntry overview_command;
 extern const CommandEntry list_command;
 extern const CommandEntry plan_command;
 extern const CommandEntry install_torch_command;
+extern const CommandEntry pyproject_command;
 extern const CommandEntry env_command;
 extern const CommandEntry run_command;
 extern const CommandEntry enable_command;
@@ -22,9 +23,9 @@ extern const CommandEntry capture_command;
 
 std::span<const CommandEntry* const> all_commands() {
   static constexpr std::array commands = {
-      &overview_command, &list_command,    &plan_command,    &install_torch_command, &env_command,
-      &run_command,      &enable_command,  &disable_command, &verify_command,        &visible_command,
-      &targets_command,  &inspect_command, &memory_command,  &capture_command,
+      &overview_command, &list_command,    &plan_command,    &install_torch_command, &pyproject_command,
+      &env_command,      &run_command,     &enable_command,  &disable_command,       &verify_command,
+      &visible_command,  &targets_command, &inspect_command, &memory_command,        &capture_command,
   };
   return commands;
 }
