@@ -1,6 +1,6 @@
 #pragma once
 
-#include "act/credentials.h"
+#include "base/credentials.h"
 #include "host/child.h"
 
 namespace gpuready {

@@ -1,7 +1,7 @@
 #include "act/constraints.h"
 
-#include "act/credentials.h"
 #include "act/stop.h"
+#include "base/credentials.h"
 #include "base/format.h"
 #include "base/text.h"
 #include "host/file_changes.h"

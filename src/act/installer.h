@@ -3,9 +3,9 @@
 #include <functional>
 #include <optional>
 
-#include "act/credentials.h"
 #include "act/install_target.h"
 #include "act/packages.h"
+#include "base/credentials.h"
 #include "host/child.h"
 
 namespace gpuready {

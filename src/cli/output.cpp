@@ -1,5 +1,6 @@
 #include "cli/output.h"
 
+#include "base/credentials.h"
 namespace gpuready {
 
 void print(std::string_view text) { write_text(Stream::output, text); }
@@ -13,7 +14,8 @@ void print_warnings(const std::vector<std::string>& warnings) {
 }
 
 int print_error(const Error& error, int status) {
-  print_message(style_for(Stream::error).error(error));
+  // A mistyped command line is quoted back, and may hold an index's password.
+  print_message(Redactor()(style_for(Stream::error).error(error)));
   return status;
 }
 

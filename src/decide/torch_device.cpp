@@ -54,7 +54,7 @@ std::string cure_for(State state) {
     case State::no_torch:
     case State::wrong_build:
     case State::no_gpu:
-      return "`gpuready plan` shows the build to install";
+      return "`gpuready install` installs the right build";
     case State::hidden:
       return "`gpuready env` names them";
     case State::no_access:

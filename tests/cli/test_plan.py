@@ -67,6 +67,7 @@ def test_a_gpu_newer_than_the_catalog_is_not_given_the_cpu_build(gpuready, make_
         (["plan", "--sysroot", "/no/such/root"], "/no/such/root"),
         (["plan", "--catalog", "/no/such/catalog"], "/no/such/catalog"),
         (["plan", "--frobnicate"], "--frobnicate"),
+        (["install", "--indx-url", "https://me:s3cret@wheels.example/"], "https://****@wheels.example"),
         (["plam"], "list, plan"),
     ],
 )

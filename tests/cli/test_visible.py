@@ -98,7 +98,10 @@ def test_the_runtime_is_the_one_named_else_torchs_else_the_newest(gpuready, make
     machine = make_machine("gfx1201")
     with_torch = ["visible", "--sysroot", machine, "--python", make_env(rocm="6.1")]
     of_torch = gpuready.json(*with_torch)
-    assert (of_torch["runtime"], shown(of_torch)) == ({"version": "6.1", "source": "torch", "observed": True}, [])
+    assert (of_torch["runtime"], shown(of_torch)) == (
+        {"backend": "rocm", "version": "6.1", "source": "torch", "observed": True},
+        [],
+    )
     named = gpuready.json(*with_torch, "--runtime", "6.3.3")
     assert (named["runtime"]["source"], shown(named)) == ("option", [("0000:03:00.0", "gfx1201")])
     newest = gpuready.json("visible", "--sysroot", machine)["runtime"]

@@ -71,8 +71,8 @@ def test_torch_amd_setup_without_torch_or_gpu(check):
     check("""
         before = dict(os.environ)
         assert tas.get_best_device() == "cpu" and dict(os.environ) == before
-        raises(ImportError, "gpuready plan", tas.get_torch_device)
-        raises(ImportError, "gpuready plan", tas.get_dtype, "cpu")
+        raises(ImportError, "gpuready install", tas.get_torch_device)
+        raises(ImportError, "gpuready install", tas.get_dtype, "cpu")
         info = tas.device_info()
         assert len(info) == 12 and info["python_version"] == sys.version.split()[0]
         assert [key for key, value in info.items() if value is False] == [

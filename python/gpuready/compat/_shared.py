@@ -48,7 +48,7 @@ def required_torch() -> Any:
     try:
         return importlib.import_module("torch")
     except ImportError as error:
-        raise ImportError(f"PyTorch cannot be imported ({error}); `gpuready plan` says which to install") from error
+        raise ImportError(f"PyTorch cannot be imported ({error}); `gpuready install` installs it") from error
 
 
 def optional_torch() -> Any:

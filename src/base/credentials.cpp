@@ -1,4 +1,4 @@
-#include "act/credentials.h"
+#include "base/credentials.h"
 
 #include "base/format.h"
 #include "base/lists.h"
