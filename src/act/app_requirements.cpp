@@ -68,13 +68,18 @@ struct Reader {
   }
 
   void read_line(std::string line, const std::string& path, int number, int depth) {
+    for (const auto word : split(line, ' ')) {
+      if (!has_broken_login(word)) continue;
+      throw Stop{
+          {sprint("{}:{}: a URL's password holds a character that must be percent-encoded", printable(path), number)}};
+    }
     redactor.learn(line);
     const auto [option, value] = option_and_value(line);
     const bool names_a_file = !value.empty() && !has_text(value, "://");
     const auto beside = is_absolute(value) ? std::string(value) : join_path(parent_path(absolute_path(path)), value);
     if (names_a_file && (option == "-r" || option == "--requirement")) return read_file(beside, depth + 1);
     const bool is_index = contains(names("-i", "--index-url", "--extra-index-url", "-f", "--find-links"), option);
-    if (is_index ? !keep_indexes || serves_torch(value) : brings_a_build(line)) {
+    if (is_index ? !names_a_file && (!keep_indexes || serves_torch(value)) : brings_a_build(line)) {
       result.left_out.push_back(sprint("{}:{}: {}", printable(path), number, printable(redactor(line))));
       return;
     }
@@ -82,13 +87,20 @@ struct Reader {
       line = sprint("{} file://{}{}", option, beside.starts_with('/') ? "" : "/",
                     percent_encoded(replace_all(beside, "\\", "/")));
     }
-    for (const auto& login : logins_in(line)) {
-      if (has_text(login, "${")) continue;
-      const auto name = sprint("GPUREADY_LOGIN_{}", result.variables.size());
-      result.variables.emplace_back(name, login);
-      line = replace_all(line, sprint("://{}@", login), sprint("://${{{}}}@", name));
+    for (const auto& login : logins_in(line)) pass_by_variable(line, "://", login, "@");
+    if (const auto url = line.find("://"); url != std::string::npos) {
+      const auto address = line.substr(url, line.find_first_of(" \t#", url) - url);
+      pass_by_variable(line, "?", std::string(split_once(address, '?').second), "");
     }
     result.text += line + "\n";
+  }
+
+  // The lines are written to a file, which must hold no secret.
+  void pass_by_variable(std::string& line, std::string_view before, const std::string& secret, std::string_view after) {
+    if (secret.empty() || has_text(secret, "${")) return;
+    const auto name = sprint("GPUREADY_LOGIN_{}", result.variables.size());
+    result.variables.emplace_back(name, secret);
+    line = replace_all(line, sprint("{}{}{}", before, secret, after), sprint("{}${{{}}}{}", before, name, after));
   }
 };
 

@@ -57,6 +57,14 @@ std::optional<Versions> read_constraints(const InstallTarget& target, const std:
   return build.contains("torch") ? std::optional(build) : std::nullopt;
 }
 
+void keep_constraints_readable(const InstallTarget& target) {
+  const auto settings = Files().read(join_path(target.prefix, pip_settings)).value_or("") +
+                        get_variable("PIP_CONSTRAINT").value_or("") + get_variable("UV_CONSTRAINT").value_or("");
+  if (has_text(settings, constraints_url(target)) && !Files().exists(constraints_file(target))) {
+    or_stop(write_atomically(constraints_file(target), ""));
+  }
+}
+
 std::vector<std::string> guard_files(const InstallTarget& target) {
   std::vector<std::string> files;
   if (owns_pip_settings(target)) files.emplace_back(pip_settings);

@@ -21,4 +21,7 @@ std::optional<Versions> read_constraints(const InstallTarget& target, const std:
 // The files that `write_constraints` has written, from the prefix.
 std::vector<std::string> guard_files(const InstallTarget& target);
 
+// Leaves an empty file where settings of the user's still name one that is gone, as every install would then fail.
+void keep_constraints_readable(const InstallTarget& target);
+
 }  // namespace gpuready

@@ -85,8 +85,10 @@ bool is_triton(std::string_view name) {
 bool is_part_of_build(std::string_view name) {
   // Not all of `nvidia-*`: nvidia-ml-py and the like are the user's own.
   constexpr auto stems =
-      names("nvidia-cu", "nvidia-nccl", "nvidia-nv", "cuda-bindings", "cuda-pathfinder", "cuda-toolkit", "rocm-sdk-",
-            "rocm-bootstrap", "amd-torch", "onemkl-sycl-", "intel-sycl-rt");
+      names("nvidia-cublas", "nvidia-cuda-cupti", "nvidia-cuda-nvrtc", "nvidia-cuda-runtime", "nvidia-cudnn",
+            "nvidia-cufft", "nvidia-cufile", "nvidia-curand", "nvidia-cusolver", "nvidia-cusparse", "nvidia-nccl",
+            "nvidia-nvjitlink", "nvidia-nvshmem", "nvidia-nvtx", "cuda-bindings", "cuda-pathfinder", "cuda-toolkit",
+            "rocm-sdk-", "rocm-bootstrap", "amd-torch", "onemkl-sycl-", "intel-sycl-rt");
   return is_torch_or_companion(name) || is_triton(name) || name == "rocm" ||
          find_first(stems, [name](std::string_view stem) { return name.starts_with(stem); }) != nullptr;
 }
@@ -108,11 +110,15 @@ void spare_required(const std::vector<Package>& packages, NameSet& going, const 
 
 NameSet leftovers(const std::vector<Package>& packages, const Versions& wanted) {
   const bool brings_triton = find_first(wanted, [](const auto& one) { return is_triton(one.first); }) != nullptr;
+  const auto* torch = find_first(packages, [](const Package& package) { return package.name == "torch"; });
   NameSet going;
   NameSet must_go;
   for (const auto& package : packages) {
     const auto found = wanted.find(package.name);
-    if (!is_part_of_build(package.name) || (found != wanted.end() && found->second == package.version)) continue;
+    const bool came_with_torch =
+        package.name.starts_with("nvidia-") && torch != nullptr && torch->needs.contains(package.name);
+    if (!is_part_of_build(package.name) && !came_with_torch) continue;
+    if (found != wanted.end() && found->second == package.version) continue;
     // The user adds these to a build, and no torch requires them.
     if (package.name == "triton-windows" && !brings_triton) continue;
     if (package.name == "rocm-sdk-devel" && wanted.contains("rocm") && wanted.at("rocm") == package.version) continue;

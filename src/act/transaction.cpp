@@ -185,21 +185,46 @@ void begin_changes(const InstallTarget& target, const std::optional<NameSet>& ma
 void commit_changes(const InstallTarget& target) {
   auto journal = read_journal(pending(target, "journal"));
   auto changed = journal.replaced;
+  const auto packages = read_packages(target.site_folder());
+  NameSet new_files;
+  for (const auto& package : packages) {
+    if (!journal.is_new(package)) continue;
+    changed.insert(package.name);
+    new_files.insert(package.files.begin(), package.files.end());
+  }
+  // Two packages may own one file, as OpenCV's variants do. Undoing the second must not take it from the first.
+  const auto is_overwritten = [&new_files](const std::string& file) { return new_files.contains(file); };
   NameSet untouched;
-  for (const auto& package : read_packages(target.site_folder())) {
-    if (journal.is_new(package)) {
-      changed.insert(package.name);
-    } else {
+  for (const auto& package : packages) {
+    if (!journal.is_new(package) && find_first(package.files, is_overwritten) == nullptr)
       untouched.insert(package.folder);
-    }
   }
   if (changed.empty()) return discard(target.state("pending"));
   journal.state = {"finished"};
   journal.changed = std::move(changed);
   write_journal(target, journal);
   for (const auto& folder : untouched) or_stop(remove_tree(saved(target, folder)));
+  if (journal.replaced.empty() && Files().is_folder(target.state("undo"))) {
+    or_stop(rename_path(target.state("undo"), pending(target, "previous")));
+  }
   discard(target.state("undo"));
   or_stop(rename_path(target.state("pending"), target.state("undo")));
+}
+
+std::optional<std::string> set_aside_what_is_new(const InstallTarget& target) {
+  const Files live;
+  if (!live.exists(pending(target, "journal"))) return std::nullopt;
+  const auto journal = read_journal(pending(target, "journal"));
+  if (journal.state.contains("finished")) return std::nullopt;
+  const auto of_a_build = entries_held(read_packages(target.site_folder()),
+                                       [](const Package& package) { return is_part_of_build(package.name); });
+  std::optional<std::string> folder;
+  for (const auto& entry : live.names_in(target.site_folder())) {
+    if (journal.entries.contains(entry) || of_a_build.contains(entry) || entry == "__pycache__") continue;
+    folder = target.state("set-aside");
+    or_stop(link_tree(join_path(target.site_folder(), entry), join_path(*folder, entry)));
+  }
+  return folder;
 }
 
 bool roll_back(const InstallTarget& target) {
@@ -214,6 +239,9 @@ bool roll_back(const InstallTarget& target) {
     for (const auto& folder : live.names_in(pending(target, "saved"))) {
       or_stop(link_tree(saved(target, folder), target.prefix));
     }
+    keep_constraints_readable(target);
+    if (live.is_folder(pending(target, "previous")))
+      or_stop(rename_path(pending(target, "previous"), target.state("undo")));
   }
   discard(target.state("pending"));
   return begun;

@@ -12,8 +12,13 @@ namespace gpuready {
 // Saves the packages that may change (with no list, all), writes the journal, and then removes the `replaced` ones.
 void begin_changes(const InstallTarget& target, const std::optional<NameSet>& may_change, const NameSet& replaced);
 
-// Keeps what `undo_changes` needs, in place of what the install before left. If no package changed, that stays.
+// Keeps what `undo_changes` needs, in place of what the install before left. That stays if no package changed, and
+// comes next in line if torch did not.
 void commit_changes(const InstallTarget& target);
+
+// After a kill, what is new may also be the user's work since, so `roll_back` is preceded by this: it copies all that
+// would be removed into one folder, and names that folder if there was anything.
+std::optional<std::string> set_aside_what_is_new(const InstallTarget& target);
 
 // Each is false if there was nothing to put back: no unfinished install, or no finished one.
 bool roll_back(const InstallTarget& target);

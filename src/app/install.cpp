@@ -166,12 +166,21 @@ class Install {
     result_.removed = only_in(before, after);
   }
 
+  // Takes back an install that was killed, if there was one.
+  bool recover() const {
+    if (const auto folder = set_aside_what_is_new(target_)) {
+      dialogue_.warn(
+          sprint("what has appeared in site-packages since an install was cut short is kept in {}", *folder));
+    }
+    return roll_back(target_);
+  }
+
   void undo() {
     const Error nothing{sprint("there is no install to undo in `{}`", destination_.prefix)};
     if (!Files().exists(InstallTarget{.prefix = destination_.prefix}.state("lock"))) throw Stop{nothing};
     enter_environment();
     const auto before = installed();
-    if (!roll_back(target_) && !undo_changes(target_)) throw Stop{nothing};
+    if (!recover() && !undo_changes(target_)) throw Stop{nothing};
     record_changes(before);
     result_.notes.emplace_back("The environment is as it was before the last install.");
   }
@@ -232,6 +241,10 @@ class Install {
       requirement = requirement.substr(0, requirement.find_first_of("<>=!~")) + "==" + found->second;
     }
     or_stop(installer.install(job));
+    if (!installed().contains("torch")) {
+      throw Stop{{"the installer put torch outside this environment",
+                  "look for `target`, `prefix` or `user` in its settings"}};
+    }
   }
 
   void warn_of_another_triton(const Versions& wanted) const {
@@ -260,8 +273,7 @@ class Install {
 
   void carry_out() {
     enter_environment();
-    if (roll_back(target_))
-      dialogue_.warn("an earlier install was cut short; the packages from before it are restored");
+    if (recover()) dialogue_.warn("an earlier install was cut short; the packages from before it are restored");
     const bool named = options_.plan.installer.has_value();
     const PackageInstaller installer(target_, named ? asks_for_uv() : destination_.made_by_uv, named, redactor_,
                                      dialogue_.progress);
@@ -316,7 +328,7 @@ class Install {
   void note_constraints(bool guards_pip) {
     const auto url = constraints_url(target_);
     result_.notes.push_back(sprint("Constraints in {} keep this torch in place:", constraints_file(target_)));
-    result_.notes.push_back(guards_pip ? "  pip obeys them in this environment from now on"
+    result_.notes.push_back(guards_pip ? "  pip obeys them from now on, through this environment's pip settings"
                                        : "  for pip, set PIP_CONSTRAINT=" + url);
     result_.notes.push_back("  for uv pip, set UV_CONSTRAINT=" + url);
   }

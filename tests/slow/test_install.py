@@ -378,3 +378,58 @@ def test_nothing_happens_without_a_yes(bench):
     assert bench.run(bench.command(*GPU), stdin=terminal).json()["installed"]
     os.close(keyboard)
     os.close(terminal)
+
+
+def test_work_done_after_a_kill_is_set_aside(bench, halfway):
+    _, process, _ = halfway
+    os.killpg(process.pid, signal.SIGKILL)
+    finish(process, -signal.SIGKILL)
+    torch_env.write(bench.site / "mycode/__init__.py", "mine")
+    assert "set-aside" in bench.install("--undo").stderr
+    assert (bench.prefix / ".gpuready/set-aside/mycode/__init__.py").read_text() == "mine"
+
+
+@pytest.mark.parametrize("installer", ["pip"])
+def test_an_installer_that_puts_torch_elsewhere_is_rolled_back(bench):
+    before = bench.with_cuda()
+    (bench.prefix / "pip.conf").write_text(f"[install]\ntarget = {bench.folder / 'elsewhere'}\n")
+    assert "outside this environment" in bench.install(*GPU, status=1).stderr
+    (bench.prefix / "pip.conf").unlink()
+    assert bench.files() == before
+
+
+@both_installers
+def test_undo_goes_back_through_requirements_and_keeps_shared_files(bench):
+    variants = [wheel(name, "1.0", files={"cv2/__init__.py": name}) for name in ("opencv", "opencv-headless")]
+    bench.index.add("pypi", *variants, wheel("nvidia-nvimgcodec", "1.0"))
+    before = bench.with_cuda("opencv")
+    bench.install(*GPU)
+    (bench.folder / "r.txt").write_text("opencv-headless\nnvidia-nvimgcodec\n")
+    assert len(bench.install(*GPU, "-r", "r.txt").json()["installed"]) == 2
+    bench.install("--undo")
+    assert (bench.torch(), (bench.site / "cv2/__init__.py").read_text()) == (AMD, "opencv")
+    bench.install("--undo")
+    assert bench.files() == before
+
+
+def test_undo_leaves_a_constraints_file_that_settings_still_name(bench):
+    bench.install(*GPU)
+    bench.run([bench.python, "-m", "pip", "config", "--site", "set", "global.timeout", "60"])
+    bench.install("--undo")
+    bench.plain_install("app", installer="pip")
+
+
+def test_a_secret_in_a_requirements_file_is_neither_shown_nor_stored(bench):
+    bench.install(*GPU)
+    (bench.folder / "r.txt").write_text("--extra-index-url http://bob:pa/SESAME@127.0.0.1/whl/\n")
+    outcome = bench.install(*GPU, "-r", "r.txt", status=2)
+    assert "r.txt:1" in outcome.stderr
+    assert "SESAME" not in outcome.stdout + outcome.stderr
+    stored = []
+    bench.index.intercept = lambda *_: (
+        stored.append((bench.prefix / ".gpuready/pending/requirements.txt").read_text()) or 404
+    )
+    (bench.folder / "r.txt").write_text(f"mine @ {bench.index.url('pypi')}mine-1.0-py3-none-any.whl?token=SESAME\n")
+    outcome = bench.install(*GPU, "-r", "r.txt", status=1)
+    assert stored
+    assert "SESAME" not in "".join(stored) + outcome.stdout + outcome.stderr
