@@ -49,7 +49,7 @@ VisibleDevices predict(const Catalog& catalog, const Machine& machine, const Run
   return answer;
 }
 
-VisibleDevices predict_cuda(const Machine& machine, std::vector<Gpu> gpus) {
+VisibleDevices predict_cuda(const Machine& machine, const std::vector<Gpu>& gpus) {
   const auto of_torch = machine.torch() != nullptr ? machine.torch()->cuda_version : std::nullopt;
   const auto* driven =
       find_first(gpus, [](const Gpu& gpu) { return gpu.vendor == Vendor::nvidia && gpu.driver_version; });
@@ -57,7 +57,7 @@ VisibleDevices predict_cuda(const Machine& machine, std::vector<Gpu> gpus) {
           .runtime_version = printable(of_torch.value_or(driven != nullptr ? *driven->driver_version : "unknown")),
           .runtime_source = of_torch ? RuntimeSource::torch : RuntimeSource::driver,
           .view = predict_cuda_devices(machine, gpus).view,
-          .gpus = std::move(gpus)};
+          .gpus = gpus};
 }
 
 }  // namespace

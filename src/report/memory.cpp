@@ -1,7 +1,5 @@
 #include "report/memory.h"
 
-#include <cmath>
-
 #include "base/format.h"
 
 namespace gpuready {
@@ -45,7 +43,8 @@ Json gpu_json(const GpuMemory& memory) {
 }
 
 std::string bar(double share, const Style& style) {
-  const auto filled = std::lround(std::min(share, 1.0) * bar_width);
+  // Rounded by hand, or every command would have to load libm at start.
+  const int filled = (static_cast<int>(std::min(share, 1.0) * 2 * bar_width) + 1) / 2;
   const std::string marks(static_cast<std::size_t>(filled), '#');
   const auto painted = share < 0.9 ? style.good(marks) : style.bad(marks);
   return sprint("[{}{}]", painted, style.faint(std::string(static_cast<std::size_t>(bar_width - filled), '.')));

@@ -1,5 +1,7 @@
 """A capture as it travels through a bug report."""
 
+from pathlib import Path
+
 import pytest
 
 
@@ -42,3 +44,11 @@ def test_a_failed_write_leaves_the_old_file_and_no_other(gpuready, capture):
     launcher = ("sh", "-c", 'trap "" XFSZ; ulimit -f 0; exec "$@"', "sh")
     assert gpuready("capture", "-o", capture, launcher=launcher).status == 2
     assert (capture.read_bytes(), list(capture.parent.iterdir())) == (before, [capture])
+
+
+def test_a_stored_capture_of_format_1_still_opens(gpuready):
+    """The file is never written again: a member that is added to the model must be optional."""
+    stored = ("--replay", Path(__file__).with_name("capture_format_1.json"))
+    assert gpuready.json("env", *stored)["set"]["HSA_OVERRIDE_GFX_VERSION"] == "10.3.0"
+    assert [rocm["version"] for rocm in gpuready.json("inspect", *stored)["rocm"]] == ["6.4.1", "6.4"]
+    assert gpuready.json("memory", *stored)["gpus"][0]["vram_used_bytes"] == 24 << 20
