@@ -75,7 +75,7 @@ Result<VisibleDevices> find_visible_devices(const Session& session, const std::o
   const auto machine = session.observe(Scope::installs);
   if (!machine) return fail(machine.error());
   if (auto gpus = identify_gpus(session.catalog(), machine->hardware); !asked && counts_cuda_devices(*machine, gpus)) {
-    return predict_cuda(*machine, std::move(gpus));
+    return predict_cuda(*machine, gpus);
   }
   return predict(session.catalog(), *machine, choose_runtime(session.catalog(), *machine, asked));
 }
