@@ -84,8 +84,7 @@ struct Reader {
       return;
     }
     if (names_a_file && contains(names("-c", "--constraint", "-f", "--find-links"), option)) {
-      line = sprint("{} file://{}{}", option, beside.starts_with('/') ? "" : "/",
-                    percent_encoded(replace_all(beside, "\\", "/")));
+      line = sprint("{} {}", option, file_url(replace_all(beside, "\\", "/")));
     }
     for (const auto& login : logins_in(line)) pass_by_variable(line, "://", login, "@");
     if (const auto url = line.find("://"); url != std::string::npos) {

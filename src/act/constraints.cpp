@@ -31,10 +31,7 @@ void write_if_different(const std::string& path, const std::string& text) {
 
 std::string constraints_file(const InstallTarget& target) { return target.state("constraints.txt"); }
 
-std::string constraints_url(const InstallTarget& target) {
-  const auto path = normal_path(constraints_file(target));
-  return sprint("file://{}{}", path.starts_with('/') ? "" : "/", percent_encoded(path));
-}
+std::string constraints_url(const InstallTarget& target) { return file_url(normal_path(constraints_file(target))); }
 
 bool write_constraints(const InstallTarget& target, const std::string& request, const Versions& build) {
   auto text = first_line(request);

@@ -14,6 +14,15 @@ std::string_view authority_at(std::string_view text, std::size_t scheme_end) {
   return rest.substr(0, rest.find_first_of("/ \t\r\n"));
 }
 
+std::string percent_encoded(std::string_view text) {
+  std::string encoded;
+  for (const char c : text) {
+    const bool plain = is_alphanumeric(c) || has_text("/:-._~", {&c, 1});
+    encoded += plain ? std::string(1, c) : sprint("%{:02X}", static_cast<unsigned char>(c));
+  }
+  return encoded;
+}
+
 std::string percent_decoded(std::string_view text) {
   std::string decoded;
   for (std::size_t i = 0; i < text.size(); ++i) {
@@ -46,13 +55,8 @@ bool has_broken_login(std::string_view url) {
          (has_text(authority, ":") && !parse_number<std::uint16_t>(split_once(authority, ':').second));
 }
 
-std::string percent_encoded(std::string_view text) {
-  std::string encoded;
-  for (const char c : text) {
-    const bool plain = is_alphanumeric(c) || has_text("/:-._~", {&c, 1});
-    encoded += plain ? std::string(1, c) : sprint("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
+std::string file_url(std::string_view path) {
+  return sprint("file://{}{}", path.starts_with('/') ? "" : "/", percent_encoded(path));
 }
 
 void Redactor::learn(std::string_view url) {

@@ -22,7 +22,7 @@ class Redactor {
   std::vector<std::string> secrets_;
 };
 
-// For a URL's path or login.
-std::string percent_encoded(std::string_view text);
+// For an absolute path with `/` between its parts.
+std::string file_url(std::string_view path);
 
 }  // namespace gpuready
