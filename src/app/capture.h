@@ -11,4 +11,6 @@ Result<std::string> capture_machine(const Session& session);
 
 Result<void> save_capture(const Session& session, const std::string& path);
 
+Result<ExaminedMachine> load_capture(const std::string& path);
+
 }  // namespace gpuready

@@ -1,16 +1,20 @@
 #include "app/session.h"
 
+#include "app/capture.h"
 #include "base/format.h"
 #include "base/path.h"
-#include "formats/capture.h"
 #include "host/process.h"
-#include "host/user_files.h"
+#include "model/examined_machine.h"
 #include "probe/adapters.h"
 #include "probe/amdgpu_memory.h"
 #include "probe/hardware.h"
 #include "probe/hip_order.h"
+#include "probe/kernel_state.h"
+#include "probe/linkage.h"
 #include "probe/os.h"
+#include "probe/setup.h"
 #include "probe/software.h"
+#include "probe/start_files.h"
 #include "probe/system.h"
 
 namespace gpuready {
@@ -36,13 +40,26 @@ Result<LoadedCatalog> load_catalog_folder(const std::string& folder) {
   return load_catalog(builtin_catalog(), files);
 }
 
-Result<Machine> load_capture(const std::string& path) {
-  return read_input(path, largest_capture).and_then([&path](const std::string& bytes) {
-    return read_capture(bytes).map_error([&path](const Error& error) {
-      return Error{sprint("`{}` is not a usable capture: {}", printable(path), error.message),
-                   error.hint.empty() ? "`gpuready capture -o FILE` writes a new one" : error.hint};
-    });
-  });
+Machine observe_hardware(const Files& files, Detail detail, bool with_use) {
+  const auto os = probe_os(files);
+  Machine machine{.system = {.os = os}, .hardware = probe_hardware(files, detail)};
+  probe_adapters(files, os, machine.hardware);
+  if (!with_use) return machine;
+  machine.memory = probe_memory_use(files, machine.hardware);
+  probe_adapter_use(os, machine.hardware, *machine.memory);
+  return machine;
+}
+
+// Gives the Python environment, for the probes that go on from it.
+Result<std::optional<PythonLayout>> add_software(const Files& files, const Sources& sources, Reach reach,
+                                                 Machine& machine) {
+  machine.system = probe_system(files, machine.system.os);
+  machine.variables = probe_variables();
+  auto python = probe_python(files, machine.variables, sources.python, sources.torch_site);
+  if (!python) return python;
+  machine.software = probe_software(files, machine.variables, *python ? &**python : nullptr, reach);
+  if (files.is_live()) machine.hardware.hip_order = probe_hip_order(machine);
+  return python;
 }
 
 }  // namespace
@@ -66,31 +83,33 @@ Result<Session> Session::open(Sources sources) {
   if (sources.replay) {
     auto machine = load_capture(*sources.replay);
     if (!machine) return fail(machine.error());
-    session.replayed_ = std::move(*machine);
+    session.replayed_ = std::make_shared<const ExaminedMachine>(std::move(*machine));
   }
   session.sources_ = std::move(sources);
   return session;
 }
 
 Result<Machine> Session::observe(Scope scope) const {
-  if (replayed_) return *replayed_;
-  const bool with_use = scope == Scope::memory || scope == Scope::everything;
-  const auto detail = with_use || scope == Scope::pools ? Detail::full : Detail::essential;
-  const auto os = probe_os(files_);
-  Machine machine{.system = {.os = os}, .hardware = probe_hardware(files_, detail)};
-  probe_adapters(files_, os, machine.hardware);
-  if (with_use) machine.memory = probe_memory_use(files_, machine.hardware);
-  if (with_use) probe_adapter_use(os, machine.hardware, *machine.memory);
+  if (replayed_) return static_cast<const Machine&>(*replayed_);
+  const auto detail = scope == Scope::memory || scope == Scope::pools ? Detail::full : Detail::essential;
+  auto machine = observe_hardware(files_, detail, scope == Scope::memory);
   if (scope < Scope::software) return machine;
-
-  machine.system = probe_system(files_, os);
-  machine.variables = probe_variables();
   const auto reach = scope == Scope::software ? Reach::first_bundle : Reach::everything;
-  auto software = probe_software(files_, machine.variables, sources_.python, sources_.torch_site, reach);
-  if (!software) return fail(software.error());
-  machine.software = std::move(*software);
-  if (files_.is_live()) machine.hardware.hip_order = probe_hip_order(machine);
-  if (scope == Scope::everything) machine.files = probe_kernel_files(files_, machine.hardware);
+  if (const auto added = add_software(files_, sources_, reach, machine); !added) return fail(added.error());
+  return machine;
+}
+
+Result<ExaminedMachine> Session::examine() const {
+  if (replayed_) return *replayed_;
+  ExaminedMachine machine{observe_hardware(files_, Detail::full, true)};
+  const auto added = add_software(files_, sources_, Reach::everything, machine);
+  if (!added) return fail(added.error());
+  const auto* python = *added ? &**added : nullptr;
+  machine.files = probe_kernel_files(files_, machine.hardware);
+  machine.kernel_state = probe_kernel_state(files_, machine);
+  machine.linkage = probe_linkage(files_, machine, python);
+  machine.setup = probe_setup(files_, machine, python);
+  machine.assignments = probe_assignments(files_, machine, python);
   return machine;
 }
 

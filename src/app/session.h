@@ -26,7 +26,9 @@ struct Sources {
 // How much of the machine to read. Each includes those before it. `software` is the quick look that every start of a
 // program pays for; `installs` walks all of torch's GPU code and finds every ROCm.
 // Two stand aside: `pools` adds the sizes of the GPUs' memory banks to `hardware`, and `memory` adds who uses them.
-enum class Scope { hardware, pools, memory, software, installs, everything };
+enum class Scope { hardware, pools, memory, software, installs };
+
+struct ExaminedMachine;
 
 // The catalog, and the machine that a command is about: live, under a sysroot or in a capture.
 class Session {
@@ -37,6 +39,8 @@ class Session {
   const Sources& sources() const { return sources_; }
   const Files& files() const { return files_; }
   Result<Machine> observe(Scope scope) const;
+  // Every scope, and what only `doctor` looks at.
+  Result<ExaminedMachine> examine() const;
 
  private:
   Session() = default;
@@ -44,7 +48,7 @@ class Session {
   Sources sources_;
   LoadedCatalog loaded_;
   Files files_;
-  std::optional<Machine> replayed_;
+  std::shared_ptr<const ExaminedMachine> replayed_;
 };
 
 }  // namespace gpuready

@@ -23,6 +23,9 @@ struct Catalog {
   std::span<const Driver> drivers;
   std::span<const Attention> attention;
   std::span<const Runtime> runtimes;
+  std::span<const SystemLibrary> libraries;
+  std::span<const Signature> signatures;
+  std::span<const Cause> causes;
   // When channels.toml, the part that ages, was last checked.
   Date updated;
 
@@ -39,6 +42,9 @@ struct Catalog {
     visit("drivers.toml", "driver", drivers);
     visit("runtimes.toml", "attention", attention);
     visit("runtimes.toml", "runtime", runtimes);
+    visit("libraries.toml", "library", libraries);
+    visit("signatures.toml", "signature", signatures);
+    visit("signatures.toml", "cause", causes);
   }
 
   // These give null where the catalog has no such entry.

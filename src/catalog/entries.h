@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "base/date.h"
+#include "model/area.h"
 #include "model/platform.h"
 
 // The schema of catalog/*.toml; docs/catalog.md explains each key. `fields` lists the members in order of declaration,
@@ -46,6 +47,7 @@ struct Chip {
   std::string_view fp16_fault;  // why float16 is to be avoided all the same
   std::string_view generic;
   Names products;
+  std::string_view oldest_linux;  // whose own amdgpu computes on it
   Provenance provenance;
 
   void fields(auto& visit) {
@@ -60,6 +62,7 @@ struct Chip {
     visit("fp16_fault", fp16_fault);
     visit("generic", generic, Rule::word);
     visit("products", products);
+    visit("oldest_linux", oldest_linux, Rule::version);
     visit.inline_fields(provenance);
   }
 };
@@ -300,6 +303,67 @@ struct Runtime {
     visit("generic_targets", generic_targets);
     visit("fails_before_vega", fails_before_vega);
     visit.inline_fields(provenance);
+  }
+};
+
+// A library that wheels expect of the system, and the package that brings it.
+struct SystemLibrary {
+  std::string_view name;
+  std::string_view apt;
+  std::string_view dnf;
+  std::string_view pacman;
+  std::string_view zypper;
+  std::string_view winget;
+  std::string_view advice;  // where no package will do
+  Provenance provenance;
+
+  void fields(auto& visit) {
+    visit("name", name, Rule::required);
+    visit("apt", apt);
+    visit("dnf", dnf);
+    visit("pacman", pacman);
+    visit("zypper", zypper);
+    visit("winget", winget);
+    visit("advice", advice);
+    visit.inline_fields(provenance);
+  }
+};
+
+// A kind of message in a log.
+struct Signature {
+  std::string_view id;
+  Names patterns;      // a line must fit one
+  Names context;       // if any is given, the text near that line must fit one too
+  Names unless;        // the line must fit none
+  Names causes;        // the likeliest first
+  bool vague = false;  // it often follows another message that says more
+  Provenance provenance;
+
+  void fields(auto& visit) {
+    visit("id", id, Rule::required);
+    visit("patterns", patterns, Rule::required);
+    visit("context", context);
+    visit("unless", unless);
+    visit("causes", causes, Rule::required);
+    visit("vague", vague);
+    visit.inline_fields(provenance);
+  }
+};
+
+// What a message may mean.
+struct Cause {
+  std::string_view id;
+  Area area = Area::driver;
+  std::string_view what;
+  std::string_view fix;
+  Names findings;  // of `doctor`: any of them bears it out
+
+  void fields(auto& visit) {
+    visit("id", id, Rule::required);
+    visit("area", area, Rule::required);
+    visit("what", what, Rule::required);
+    visit("fix", fix, Rule::required);
+    visit("findings", findings);
   }
 };
 

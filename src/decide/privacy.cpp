@@ -185,7 +185,7 @@ void remove_process_names(Machine& machine) {
 
 }  // namespace
 
-Machine without_private_names(Machine machine, const PrivateNames& private_names) {
+ExaminedMachine without_private_names(ExaminedMachine machine, const PrivateNames& private_names) {
   remove_process_names(machine);
   NameReplacer replacer;
   for (const auto& user : private_names.users) replacer.add(user, "user");

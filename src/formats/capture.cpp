@@ -169,7 +169,7 @@ Json parse(std::string_view bytes) {
 
 }  // namespace
 
-std::string write_capture(Machine machine) {
+std::string write_capture(ExaminedMachine machine) {
   const Json capture = {{"format", format_name},
                         {"format_version", capture_version},
                         {"gpuready", GPUREADY_VERSION},
@@ -177,7 +177,7 @@ std::string write_capture(Machine machine) {
   return capture.dump(1, ' ', true, Json::error_handler_t::replace) + "\n";
 }
 
-Result<Machine> read_capture(std::string_view bytes) {
+Result<ExaminedMachine> read_capture(std::string_view bytes) {
   try {
     auto capture = parse(bytes);
     if (!capture.is_object() || capture["format"] != format_name)
@@ -188,7 +188,7 @@ Result<Machine> read_capture(std::string_view bytes) {
       return fail(sprint("`format_version` is {}, and this gpuready reads {}", version, capture_version),
                   "replay it with the gpuready that wrote it, or a newer one");
     }
-    Machine machine;
+    ExaminedMachine machine;
     Reader::read(capture["machine"], "machine", machine);
     return machine;
   } catch (const Damage& damage) {

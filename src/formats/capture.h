@@ -4,16 +4,16 @@
 #include <string_view>
 
 #include "base/result.h"
-#include "model/machine.h"
+#include "model/examined_machine.h"
 
 namespace gpuready {
 
 constexpr int capture_version = 1;
 constexpr std::size_t largest_capture = 16 << 20;
 
-std::string write_capture(Machine machine);
+std::string write_capture(ExaminedMachine machine);
 
 // An error says where the damage is: a line, or the path to a field.
-Result<Machine> read_capture(std::string_view bytes);
+Result<ExaminedMachine> read_capture(std::string_view bytes);
 
 }  // namespace gpuready

@@ -6,9 +6,9 @@
 
 namespace gpuready {
 
-Result<Software> probe_software(const Files& files, const Variables& variables,
-                                const std::optional<std::string>& named_python,
-                                const std::optional<std::string>& torch_site, Reach reach) {
+Result<std::optional<PythonLayout>> probe_python(const Files& files, const Variables& variables,
+                                                 const std::optional<std::string>& named_python,
+                                                 const std::optional<std::string>& torch_site) {
   const auto location = locate_python(files, variables, named_python);
   if (!location) return fail(location.error());
   auto python = *location ? std::optional(read_python(files, variables, **location)) : std::nullopt;
@@ -16,14 +16,16 @@ Result<Software> probe_software(const Files& files, const Variables& variables,
     const Files live;
     python->sites.insert(python->sites.begin(), {live, *torch_site, live.names_in(*torch_site)});
   }
-  auto torch = python ? probe_torch(files, variables, *python, reach) : std::nullopt;
+  return python;
+}
 
+Software probe_software(const Files& files, const Variables& variables, const PythonLayout* python, Reach reach) {
+  auto torch = python != nullptr ? probe_torch(files, variables, *python, reach) : std::nullopt;
   Software software;
   if (reach == Reach::everything) {
-    software.rocm =
-        find_every_rocm(files, variables, python ? &*python : nullptr, torch ? torch->bundled_rocm : std::nullopt);
+    software.rocm = find_every_rocm(files, variables, python, torch ? torch->bundled_rocm : std::nullopt);
   }
-  if (python) software.python = std::move(python->environment);
+  if (python != nullptr) software.python = python->environment;
   if (torch) software.python->torch = std::move(torch->build);
   return software;
 }

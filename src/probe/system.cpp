@@ -14,7 +14,8 @@ namespace gpuready {
 namespace {
 
 constexpr auto kept_prefixes =
-    names("HSA_", "HIP_", "ROCR_", "ROCM_", "ROCBLAS_", "MIOPEN_", "PYTORCH_", "TORCH_", "TORCHINDUCTOR_", "GPUREADY_");
+    names("HSA_", "HIP_", "ROCR_", "ROCM_", "ROCBLAS_", "HIPBLASLT_", "RAY_EXPERIMENTAL_NOSET_", "MIOPEN_", "PYTORCH_",
+          "TORCH_", "TORCHINDUCTOR_", "GPUREADY_");
 constexpr auto kept_names = names(
     "CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "GPU_DEVICE_ORDINAL", "TRITON_CACHE_DIR", "HOME", "USERPROFILE",
     "LOCALAPPDATA", "APPDATA", "ProgramFiles", "PROGRAMFILES", "XDG_CACHE_HOME", "PATH", "LD_LIBRARY_PATH",

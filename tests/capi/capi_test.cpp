@@ -25,7 +25,7 @@ TEST(CApi, ReturnsVariablesInsteadOfSettingThem) {
   auto machine = machine_with({"gfx1100"});
   machine.variables["HSA_OVERRIDE_GFX_VERSION"] = "";
   const auto path = testing::TempDir() + "gpuready-capi-test.json";
-  ASSERT_TRUE(write_atomically(path, write_capture(machine)));
+  ASSERT_TRUE(write_atomically(path, write_capture({machine})));
   const auto replay = "replay=" + path;
 
   EXPECT_THAT(gpuready_warning(ask("env", {replay.c_str()}).get(), 0), HasSubstr("three numbers"));

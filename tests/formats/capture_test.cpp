@@ -9,7 +9,7 @@
 namespace gpuready {
 namespace {
 
-std::string sample() { return write_capture(machine_with({"gfx1100", "gfx1036"})); }
+std::string sample() { return write_capture({machine_with({"gfx1100", "gfx1036"})}); }
 
 TEST(Capture, ReadsBackWhatItWrote) { EXPECT_EQ(write_capture(read_capture(sample()).value()), sample()); }
 

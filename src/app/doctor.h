@@ -1,0 +1,11 @@
+#pragma once
+
+#include "app/session.h"
+#include "model/finding.h"
+
+namespace gpuready {
+
+Diagnosis diagnose_machine(const Catalog& catalog, const ExaminedMachine& machine);
+Result<Diagnosis> run_doctor(const Session& session);
+
+}  // namespace gpuready

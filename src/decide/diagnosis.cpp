@@ -1,0 +1,103 @@
+#include "decide/diagnosis.h"
+
+#include <algorithm>
+#include <map>
+
+#include "base/lists.h"
+#include "decide/draft.h"
+#include "decide/gpus.h"
+#include "decide/installed.h"
+
+namespace gpuready {
+namespace {
+
+Facts gather(const Catalog& catalog, const ExaminedMachine& machine, const Plan& plan) {
+  Facts facts{.catalog = catalog,
+              .machine = machine,
+              .plan = plan,
+              .os = machine.system.os,
+              .gpus = identify_gpus(catalog, machine.hardware),
+              .torch = machine.torch()};
+  std::stable_sort(facts.gpus.begin(), facts.gpus.end(),
+                   [&](const Gpu& a, const Gpu& b) { return is_better_gpu(catalog, a, b); });
+  facts.amd_gpus = facts.gpus;
+  std::erase_if(facts.amd_gpus, [](const Gpu& gpu) { return gpu.vendor != Vendor::amd; });
+  if (facts.torch == nullptr || facts.torch->backend != Backend::rocm) return facts;
+
+  facts.rocm_torch = facts.torch;
+  facts.build = rocm_build_of(catalog, machine.system, *facts.torch);
+  const Draft draft(catalog, machine, facts.amd_gpus, facts.build, false);
+  facts.view = draft.view();
+  for (const auto position : facts.view.shown) {
+    const auto& device = facts.view.all[position];
+    if (draft.can_run(device)) add_once(facts.targets_in_use, *device.target);
+  }
+  return facts;
+}
+
+struct Found {
+  Finding finding;
+  std::string_view follows;
+};
+
+// A cause never hides something graver than itself.
+const Found* cause_of(const Found& effect, const std::vector<Found>& all) {
+  for (const auto id : split(effect.follows, ' ')) {
+    const auto* cause = find_first(all, [id](const Found& each) { return each.finding.id == id; });
+    if (cause != nullptr && cause->finding.severity <= effect.finding.severity) return cause;
+  }
+  return nullptr;
+}
+
+std::vector<Finding> fold(const std::vector<Found>& all) {
+  std::map<const Found*, std::vector<Finding>> consequences;
+  for (const auto& found : all) {
+    const auto* root = &found;
+    while (const auto* cause = cause_of(*root, all)) root = cause;
+    auto& of_root = consequences[root];
+    if (root != &found) of_root.push_back(found.finding);
+  }
+  std::vector<Finding> roots;
+  for (auto& [root, following] : consequences) roots.emplace_back(root->finding).consequences = std::move(following);
+  std::stable_sort(roots.begin(), roots.end(), [](const auto& a, const auto& b) { return a.severity < b.severity; });
+  return roots;
+}
+
+}  // namespace
+
+const Distribution* Facts::package(std::string_view name) const {
+  if (machine.python() == nullptr) return nullptr;
+  return find_first(machine.python()->distributions, [name](const Distribution& each) { return each.name == name; });
+}
+
+std::vector<Check> all_checks() {
+  std::vector<Check> checks;
+  for (const auto group : {driver_checks(), access_checks(), bus_checks(), wsl_checks(), windows_checks(),
+                           build_checks(), library_checks(), override_checks(), visibility_checks(), kernel_checks(),
+                           extension_checks(), memory_checks(), toolchain_checks(), performance_checks()}) {
+    append(checks, group);
+  }
+  return checks;
+}
+
+Diagnosis diagnose(const Catalog& catalog, const ExaminedMachine& machine, const Plan& plan) {
+  const auto facts = gather(catalog, machine, plan);
+  Diagnosis diagnosis;
+  std::vector<Found> found;
+  for (const auto& check : all_checks()) {
+    auto outcome = check.run(facts);
+    if (!outcome) {
+      diagnosis.unchecked.push_back({std::string(check.id), std::move(outcome.error())});
+    } else if (auto& finding = *outcome) {
+      finding->id = check.id;
+      finding->area = check.area;
+      found.push_back({std::move(*finding), check.follows});
+    } else {
+      diagnosis.passed.emplace_back(check.id);
+    }
+  }
+  diagnosis.findings = fold(found);
+  return diagnosis;
+}
+
+}  // namespace gpuready

@@ -1,0 +1,92 @@
+#include "report/diagnosis.h"
+
+#include <algorithm>
+
+#include "base/format.h"
+#include "base/lists.h"
+
+namespace gpuready {
+namespace {
+
+Json finding_json(const Finding& finding) {
+  return Json::object({{"id", finding.id},
+                       {"area", finding.area},
+                       {"severity", finding.severity},
+                       {"summary", finding.summary},
+                       {"evidence", finding.evidence},
+                       {"fix", to_json(finding.fix)}});
+}
+
+Json root_json(const Finding& finding) {
+  auto json = finding_json(finding);
+  json.add("consequences", Json::list(finding.consequences, finding_json));
+  return json;
+}
+
+Json unchecked_json(const UncheckedItem& item) { return Json::object({{"id", item.id}, {"why", item.why}}); }
+
+std::string lead_of(Severity severity, const Style& style) {
+  const auto lead = sprint("{}:", name_of(severity));
+  if (severity == Severity::info) return style.strong(lead) + " ";
+  return (severity == Severity::error ? style.bad(lead) : style.caution(lead)) + " ";
+}
+
+std::string finding_text(const Finding& finding, const Style& style) {
+  auto text = style.item(lead_of(finding.severity, style), sprint("{} [{}]", finding.summary, finding.id));
+  for (const auto& line : finding.evidence) text += style.item(style.faint("  seen  "), line);
+  for (const auto& effect : finding.consequences)
+    text += style.item(style.faint("  so    "), sprint("{} [{}]", effect.summary, effect.id));
+  return text + to_text(finding.fix, style) + "\n";
+}
+
+// One item for each reason.
+std::string unchecked_text(const std::vector<UncheckedItem>& unchecked, const Style& style) {
+  std::vector<std::string> reasons;
+  for (const auto& item : unchecked) add_once(reasons, item.why);
+  std::string text;
+  for (const auto& why : reasons) {
+    std::vector<std::string> ids;
+    for (const auto& item : unchecked) {
+      if (item.why == why) ids.push_back(item.id);
+    }
+    text += style.item(style.faint("not checked: "), sprint("{} [{}]", why, join(ids, ", ")));
+  }
+  return text.empty() ? text : text + "\n";
+}
+
+std::string counted(const Diagnosis& diagnosis, Severity severity) {
+  const auto count = std::count_if(diagnosis.findings.begin(), diagnosis.findings.end(),
+                                   [severity](const Finding& finding) { return finding.severity == severity; });
+  return sprint("{} {}{}", count, name_of(severity), count == 1 ? "" : "s");
+}
+
+std::string closing_line(const Diagnosis& diagnosis, const Style& style) {
+  if (diagnosis.findings.empty() || diagnosis.findings.front().severity == Severity::info)
+    return style.good("No fault found.") + " `gpuready verify` runs torch and checks its results.\n";
+  return sprint("{} and {}. Mend the first, then run `gpuready doctor` again.\n", counted(diagnosis, Severity::error),
+                counted(diagnosis, Severity::warning));
+}
+
+}  // namespace
+
+Json to_json(const Fix& fix) { return Json::object({{"text", fix.text}, {"commands", fix.commands}}); }
+
+Json to_json(const Diagnosis& diagnosis) {
+  return Json::object({{"findings", Json::list(diagnosis.findings, root_json)},
+                       {"unchecked", Json::list(diagnosis.unchecked, unchecked_json)},
+                       {"passed", diagnosis.passed}});
+}
+
+std::string to_text(const Fix& fix, const Style& style) {
+  auto text = style.item(style.good("  fix   "), fix.text);
+  for (const auto& command : fix.commands) text += sprint("          {}\n", style.command(command));
+  return text;
+}
+
+std::string to_text(const Diagnosis& diagnosis, const Style& style) {
+  std::string text;
+  for (const auto& finding : diagnosis.findings) text += finding_text(finding, style);
+  return text + unchecked_text(diagnosis.unchecked, style) + closing_line(diagnosis, style);
+}
+
+}  // namespace gpuready

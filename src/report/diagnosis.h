@@ -1,0 +1,15 @@
+#pragma once
+
+#include "model/finding.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const Fix& fix);
+Json to_json(const Diagnosis& diagnosis);
+// Indented, with each command on a line of its own.
+std::string to_text(const Fix& fix, const Style& style);
+std::string to_text(const Diagnosis& diagnosis, const Style& style);
+
+}  // namespace gpuready

@@ -1,0 +1,39 @@
+"""Each fault is named first, live and from a capture, and is gone once its fix has been applied."""
+
+import importlib
+import pkgutil
+
+import pytest
+
+from doctor import faults
+from doctor.scenario import SCENARIOS
+
+for module in pkgutil.iter_modules(faults.__path__):
+    pytest.register_assert_rewrite(f"doctor.faults.{module.name}")
+    importlib.import_module(f"doctor.faults.{module.name}")
+
+
+def ids_in(answer):
+    return [each["id"] for finding in answer["findings"] for each in (finding, *finding["consequences"])]
+
+
+@pytest.mark.parametrize("name", SCENARIOS)
+def test_the_cause_comes_first_and_its_fix_mends_it(desk, name):
+    scenario = SCENARIOS[name]
+    steps = scenario.build(desk)
+    next(steps)
+    answer = desk.doctor()
+    assert answer["findings"], answer["unchecked"]
+    first = answer["findings"][0]
+    assert (first["id"], first["severity"]) == (scenario.finding, scenario.severity), ids_in(answer)
+    assert first["summary"] and first["evidence"] and first["fix"]["text"]
+    if desk.edit is None:
+        desk.replayed(lambda machine: None)
+        assert ids_in(desk.doctor()) == ids_in(answer)
+        desk.replayed(None)
+
+    with pytest.raises(StopIteration):
+        steps.send(first)
+    mended = desk.doctor()
+    assert scenario.finding in mended["passed"], mended
+    assert [finding["id"] for finding in mended["findings"] if finding["severity"] != "info"] == []
