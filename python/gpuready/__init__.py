@@ -24,6 +24,9 @@ if TYPE_CHECKING:
     from ._compile import compile as compile
     from ._compile import compile_policy as compile_policy
     from ._core import Error as Error
+    from ._doctor import Diagnosis as Diagnosis
+    from ._doctor import Finding as Finding
+    from ._doctor import doctor as doctor
     from ._extensions import build_targets as build_targets
     from ._extensions import rocm_home as rocm_home
     from ._extensions import rocm_version as rocm_version
@@ -42,6 +45,7 @@ _MODULES = {
     "_backend": ["backend", "device", "dtype"],
     "_compile": ["CompilePolicy", "compile", "compile_policy"],
     "_core": ["Error", "__version__"],
+    "_doctor": ["Diagnosis", "Finding", "doctor"],
     "_extensions": ["build_targets", "rocm_home", "rocm_version"],
     "_memory": ["GpuMemory", "mem_get_info", "memory", "memory_budget"],
     "_verify": ["Verification", "verify"],

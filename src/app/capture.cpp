@@ -8,11 +8,15 @@
 
 namespace gpuready {
 
-Result<std::string> capture_machine(const Session& session) {
+Result<ExaminedMachine> examine_without_names(const Session& session) {
   return session.examine().map([&](ExaminedMachine machine) {
-    if (session.sources().replay) return write_capture(std::move(machine));
-    return write_capture(without_private_names(std::move(machine), probe_private_names(session.files())));
+    if (session.sources().replay) return machine;
+    return without_private_names(std::move(machine), probe_private_names(session.files()));
   });
+}
+
+Result<std::string> capture_machine(const Session& session) {
+  return examine_without_names(session).map(write_capture);
 }
 
 Result<void> save_capture(const Session& session, const std::string& path) {

@@ -6,6 +6,9 @@
 
 namespace gpuready {
 
+// The machine as a capture holds it.
+Result<ExaminedMachine> examine_without_names(const Session& session);
+
 // The text of a capture: the whole machine, without private names.
 Result<std::string> capture_machine(const Session& session);
 

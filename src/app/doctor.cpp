@@ -1,7 +1,9 @@
 #include "app/doctor.h"
 
+#include "app/capture.h"
 #include "app/plan.h"
 #include "decide/diagnosis.h"
+#include "decide/gpus.h"
 
 namespace gpuready {
 
@@ -12,6 +14,13 @@ Diagnosis diagnose_machine(const Catalog& catalog, const ExaminedMachine& machin
 Result<Diagnosis> run_doctor(const Session& session) {
   return session.examine().map(
       [&](const ExaminedMachine& machine) { return diagnose_machine(session.catalog(), machine); });
+}
+
+Result<BugReport> make_bug_report(const Session& session) {
+  return examine_without_names(session).map([&](const ExaminedMachine& machine) {
+    return BugReport{machine, identify_gpus(session.catalog(), machine.hardware),
+                     diagnose_machine(session.catalog(), machine)};
+  });
 }
 
 }  // namespace gpuready

@@ -27,7 +27,7 @@ std::pair<std::string, std::string> next_step(State state) {
       return {"Install the right PyTorch", "gpuready install"};
     case State::no_access:
     case State::hidden:
-      return {"See what keeps each GPU from the runtime", "gpuready visible"};
+      return {"Find the cause and its fix", "gpuready doctor"};
     case State::ready:
     case State::no_gpu:
       break;
@@ -47,8 +47,7 @@ Result<Overview> make_overview(const Session& session) {
     std::tie(overview.next_step, overview.next_command) = next_step(readiness.state);
     if (readiness.state == State::ready || readiness.state == State::hidden)
       overview.warnings = readiness.environment.warnings;
-    const auto is_repairable = [](const std::string& warning) { return has_text(warning, "--repair"); };
-    if (find_first(overview.warnings, is_repairable) != nullptr) {
+    if (!overview.warnings.empty() && !readiness.environment.objections.empty()) {
       overview.next_step = "Start your program with those values mended";
       overview.next_command = "gpuready run --repair -- python your_program.py";
     }

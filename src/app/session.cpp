@@ -11,6 +11,7 @@
 #include "probe/hip_order.h"
 #include "probe/kernel_state.h"
 #include "probe/linkage.h"
+#include "probe/miopen_folders.h"
 #include "probe/os.h"
 #include "probe/setup.h"
 #include "probe/software.h"
@@ -110,6 +111,7 @@ Result<ExaminedMachine> Session::examine() const {
   machine.linkage = probe_linkage(files_, machine, python);
   machine.setup = probe_setup(files_, machine, python);
   machine.assignments = probe_assignments(files_, machine, python);
+  machine.miopen_folders = probe_miopen_folders(files_, machine);
   return machine;
 }
 

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/doctor.h"
 #include "app/environment.h"
 #include "app/extension.h"
 #include "app/inspect.h"
@@ -16,6 +17,7 @@
 #include "app/visible.h"
 #include "base/format.h"
 #include "base/lists.h"
+#include "report/diagnosis.h"
 #include "report/environment.h"
 #include "report/extension.h"
 #include "report/gpus.h"
@@ -116,6 +118,7 @@ constexpr auto questions = std::to_array<Question>({
     {"device", ask_device},
     {"verify", ask_verify},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
+    {"doctor", [](const Session& session, Options&) { return answer_with(run_doctor(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},
     {"memory", [](const Session& session, Options&) { return answer_with(report_memory(session)); }},
     {"targets", [](const Session&, Options& options) { return answer_with(find_targets(options.take_all("path"))); }},

@@ -53,7 +53,9 @@ void review_list(Draft& draft, std::string_view name, Fate list) {
   };
   const auto selected = count_with(value);
   if (count_with(tidied(value)) > selected) {
-    draft.object_to(name, "is not a plain list, so the runtime stops reading it early", tidied(value));
+    draft.object(
+        {std::string(name), Harm::malformed_list, "is not a plain list, so the runtime stops reading it early"},
+        tidied(value));
   } else if (selected == 0 && count_with(std::nullopt) > 0) {
     // It may be meant, or a scheduler's. To unset it would hand out GPUs that were never selected.
     draft.warn(sprint("{}=`{}` hides every GPU; correct it or unset it to use one", name, printable(value)));

@@ -5,6 +5,7 @@
 
 #include "base/lists.h"
 #include "decide/draft.h"
+#include "decide/environment.h"
 #include "decide/gpus.h"
 #include "decide/installed.h"
 
@@ -22,12 +23,14 @@ Facts gather(const Catalog& catalog, const ExaminedMachine& machine, const Plan&
                    [&](const Gpu& a, const Gpu& b) { return is_better_gpu(catalog, a, b); });
   facts.amd_gpus = facts.gpus;
   std::erase_if(facts.amd_gpus, [](const Gpu& gpu) { return gpu.vendor != Vendor::amd; });
-  if (facts.torch == nullptr || facts.torch->backend != Backend::rocm) return facts;
+  if (facts.torch != nullptr && facts.torch->backend != Backend::rocm) return facts;
 
   facts.rocm_torch = facts.torch;
-  facts.build = rocm_build_of(catalog, machine.system, *facts.torch);
+  if (facts.torch != nullptr) facts.build = rocm_build_of(catalog, machine.system, *facts.torch);
+  if (!facts.amd_gpus.empty()) facts.repaired = environment_for(catalog, machine, facts.amd_gpus, facts.build, true);
   const Draft draft(catalog, machine, facts.amd_gpus, facts.build, false);
   facts.view = draft.view();
+  if (facts.torch == nullptr) return facts;
   for (const auto position : facts.view.shown) {
     const auto& device = facts.view.all[position];
     if (draft.can_run(device)) add_once(facts.targets_in_use, *device.target);

@@ -94,14 +94,20 @@ void Draft::set_default(std::string_view name, std::string value, std::string re
 void Draft::warn(std::string warning) { add_once(result_.warnings, std::move(warning)); }
 
 void Draft::object_to(std::string_view name, const std::string& harm, std::optional<std::string> mended) {
-  const auto complaint = sprint("{}=`{}` {}", name, printable(variables_.at(std::string(name))), harm);
+  object({.variable = std::string(name), .complaint = harm}, std::move(mended));
+}
+
+void Draft::object(Objection objection, std::optional<std::string> mended) {
+  const auto name = objection.variable;
+  const auto complaint = sprint("{}=`{}` {}", name, printable(variables_.at(name)), objection.complaint);
+  result_.objections.emplace_back(std::move(objection)).complaint = complaint;
   if (!repair_) {
     warn(complaint + "; `--repair` mends it");
   } else if (mended) {
     set(name, std::move(*mended), complaint);
   } else {
-    result_.changes.push_back({std::string(name), std::nullopt, complaint});
-    variables_.erase(std::string(name));
+    result_.changes.push_back({name, std::nullopt, complaint});
+    variables_.erase(name);
   }
 }
 

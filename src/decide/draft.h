@@ -31,6 +31,8 @@ class Draft {
   void warn(std::string warning);
   // A harmful value of the user's stays, with a warning. Under `--repair` it is replaced, or with no `mended`, unset.
   void object_to(std::string_view name, const std::string& harm, std::optional<std::string> mended = std::nullopt);
+  // Its complaint is said of the variable: "is stale".
+  void object(Objection objection, std::optional<std::string> mended = std::nullopt);
   Environment finish() &&;
 
   Visibility view() const { return view_under(variables_); }

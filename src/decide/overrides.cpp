@@ -11,10 +11,6 @@
 namespace gpuready {
 namespace {
 
-bool is_override(std::string_view name) {
-  return name.starts_with(override_variable) && (name == override_variable || is_digit(name.back()));
-}
-
 // The variables less the overrides that would stop the runtime, so that the rest can be judged.
 Variables well_formed(Variables variables) {
   std::erase_if(variables,
@@ -36,8 +32,8 @@ std::vector<RuntimeDevice> selected_devices(const Draft& draft) {
 }
 
 struct Verdict {
-  std::optional<std::string> harm;  // nothing: the override is what this device needs, or changes nothing
-  bool costs_a_gpu = false;         // the device would be usable without it
+  std::optional<Objection> objection;  // nothing: the override is what this device needs, or changes nothing
+  bool costs_a_gpu = false;            // the device would be usable without it
 };
 
 Verdict judge(const Draft& draft, const RuntimeDevice& device) {
@@ -46,47 +42,66 @@ Verdict judge(const Draft& draft, const RuntimeDevice& device) {
   const auto label = draft.gpu_of(device).label();
   const bool native = has_kernels(draft.catalog, draft.build, own);
   const bool usable_otherwise = native || find_stand_in(draft.catalog, draft.build, own, Grade::works) != nullptr;
+  const auto harms = [&](Harm harm, std::string complaint, bool works_anyway = false) {
+    return Verdict{Objection{*device.override_variable, harm, std::move(complaint), works_anyway}, usable_otherwise};
+  };
   if (shown == own) {
     if (native || !usable_otherwise) return {};
-    return {sprint("names the chip of {} itself, for which this build has no kernels", label), true};
+    return harms(Harm::foreign_override,
+                 sprint("names the chip of {} itself, for which this build has no kernels", label));
   }
   const auto* entry = draft.catalog.find_override(own, shown);
+  const bool has_code = has_kernels(draft.catalog, draft.build, shown);
   if (native && !draft.build.parts.empty()) {
-    return {sprint("is stale: this build has kernels for {} itself, and it hides them", label), true};
+    return harms(Harm::stale_override,
+                 sprint("is stale: this build has kernels for {} itself, and it hides them", label),
+                 entry != nullptr && entry->grade != Grade::never && draft.can_run(device));
   }
-  if (!has_kernels(draft.catalog, draft.build, shown)) {
-    return {sprint("shows {} as {}, for which this build has no kernels", label, shown), usable_otherwise};
-  }
-  if (entry == nullptr)
-    return {sprint("shows {} as {}, whose code it is not known to run", label, shown), usable_otherwise};
-  if (entry->grade == Grade::never)
-    return {sprint("shows {} as {}, but {}", label, shown, entry->why), usable_otherwise};
+  const auto disguise = sprint("shows {} as {}", label, shown);
+  if (!has_code) return harms(Harm::foreign_override, disguise + ", for which this build has no kernels");
+  if (entry == nullptr) return harms(Harm::foreign_override, disguise + ", whose code it is not known to run");
+  if (entry->grade == Grade::never) return harms(Harm::foreign_override, sprint("{}, but {}", disguise, entry->why));
   return {};
 }
 
 // One variable may reach several GPUs. It does harm if it costs one, or serves none.
-std::optional<std::string> harm_of(const Draft& draft, const std::string& name) {
-  if (draft.machine.system.os == Os::windows) return "has no effect on Windows";
+std::optional<Objection> judge_devices(const Draft& draft, const std::string& name) {
+  std::optional<Objection> first;
+  std::optional<Objection> costly;
+  bool serves_one = false;
+  for (const auto& device : selected_devices(draft)) {
+    if (device.override_variable != name) continue;
+    auto verdict = judge(draft, device);
+    if (!verdict.objection) {
+      serves_one = true;
+      continue;
+    }
+    // Nobody misses an integrated GPU behind a better one that works.
+    if (serves_one && draft.gpu_of(device).integrated == true && device.hip_index != 0U)
+      verdict.objection->works_anyway = true;
+    if (verdict.costs_a_gpu && (!costly || costly->works_anyway)) costly = verdict.objection;
+    if (!first) first = std::move(verdict.objection);
+  }
+  if (costly && serves_one) costly->harm = Harm::shared_override;
+  return costly || serves_one ? costly : first;
+}
+
+std::optional<Objection> objection_to(const Draft& draft, const std::string& name) {
+  if (draft.machine.system.os == Os::windows) return Objection{name, Harm::unread_override, "has no effect on Windows"};
   if (!GfxVersion::from_override(draft.variables().at(name))) {
-    return "is not three numbers such as 10.3.0, which stops the ROCm runtime";
+    return Objection{name, Harm::malformed_override,
+                     "is not three numbers such as 10.3.0, which stops the ROCm runtime"};
   }
   const auto takes_it = [&name](const RuntimeDevice& device) { return device.override_variable == name; };
   const auto view = draft.view_under(well_formed(draft.variables()));
   if (name != override_variable && draft.knows_numbering() && !view.failure &&
       find_first(view.all, takes_it) == nullptr) {
-    return draft.runtime.per_node_override ? "is never read: its number must be a GPU's node, and CPUs count as nodes"
-                                           : "is never read: this ROCm is older than 6.2";
+    return Objection{name, Harm::unread_override,
+                     draft.runtime.per_node_override
+                         ? "is never read: its number must be a GPU's node, and CPUs count as nodes"
+                         : "is never read: this ROCm is older than 6.2"};
   }
-  std::optional<std::string> first_harm;
-  bool serves_one = false;
-  for (const auto& device : selected_devices(draft)) {
-    if (!takes_it(device)) continue;
-    auto verdict = judge(draft, device);
-    if (verdict.costs_a_gpu) return verdict.harm;
-    serves_one = serves_one || !verdict.harm;
-    if (!first_harm) first_harm = std::move(verdict.harm);
-  }
-  return serves_one ? std::nullopt : first_harm;
+  return judge_devices(draft, name);
 }
 
 // A device that can be used, and the override that it needs for that, if any.
@@ -148,12 +163,16 @@ void keep_selection(Draft& draft, const Visibility& before) {
 
 }  // namespace
 
+bool is_override(std::string_view name) {
+  return name.starts_with(override_variable) && (name == override_variable || is_digit(name.back()));
+}
+
 void review_overrides(Draft& draft) {
   // From the per-node variables to the global one, which takes over each GPU that they give up.
   const auto& variables = draft.machine.variables;
   for (auto entry = variables.rbegin(); entry != variables.rend(); ++entry) {
     if (!is_override(entry->first)) continue;
-    if (const auto harm = harm_of(draft, entry->first)) draft.object_to(entry->first, *harm);
+    if (auto objection = objection_to(draft, entry->first)) draft.object(std::move(*objection));
   }
 }
 

@@ -4,6 +4,9 @@
 
 namespace gpuready {
 
+// HSA_OVERRIDE_GFX_VERSION, or its form for one node.
+bool is_override(std::string_view name);
+
 // Objects to each of the user's HSA_OVERRIDE_GFX_VERSION variables that does harm with this build.
 void review_overrides(Draft& draft);
 

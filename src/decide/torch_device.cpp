@@ -61,7 +61,7 @@ std::string cure_for(State state) {
     case State::ready:
       break;
   }
-  return "`gpuready visible` shows what keeps each GPU from the runtime";
+  return "`gpuready doctor` finds the cause and its fix";
 }
 
 }  // namespace

@@ -7,7 +7,6 @@
 namespace gpuready {
 namespace {
 
-constexpr std::string_view attention_variable = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL";
 constexpr auto switch_values = names("0", "1");
 constexpr auto log_levels = names("0", "1", "2", "3", "4", "5", "6", "7");
 constexpr auto find_modes = names("1", "2", "3", "4", "5", "6", "7", "NORMAL", "FAST", "HYBRID", "FAST_HYBRID",
@@ -30,8 +29,9 @@ void tune_attention(Draft& draft, std::span<const std::string> targets) {
       find_first(targets, [&](const auto& target) { return contains(attention->experimental, target); });
   const auto* current = find_variable(draft.variables(), attention_variable);
   if (faulty != nullptr && current != nullptr && *current == "1") {
-    draft.object_to(attention_variable, sprint("turns on attention kernels that give NaNs on {} with AOTriton {}",
-                                               *faulty, draft.build.aotriton->str()));
+    draft.object({std::string(attention_variable), Harm::faulty_attention,
+                  sprint("turns on attention kernels that give NaNs on {} with AOTriton {}", *faulty,
+                         draft.build.aotriton->str())});
   } else if (faulty == nullptr && gated != nullptr) {
     suggest(draft, attention_variable, "1",
             sprint("without it, attention on {} takes the slow path, whose memory grows with the square of the length",
@@ -47,7 +47,7 @@ void tune_miopen(Draft& draft, std::span<const std::string> targets) {
     return chip != nullptr && chip->datacenter;
   };
   if (find_first(targets, is_datacenter) != nullptr || draft.variables().contains("MIOPEN_FIND_ENFORCE")) return;
-  suggest(draft, "MIOPEN_FIND_MODE", "2",
+  suggest(draft, find_mode_variable, "2",
           "on this chip, MIOpen would stall for minutes to time kernels for each new shape", find_modes);
   suggest(draft, "MIOPEN_LOG_LEVEL", "3", "it hides MIOpen's harmless workspace warnings and keeps its errors",
           log_levels);

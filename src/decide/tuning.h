@@ -8,6 +8,9 @@
 
 namespace gpuready {
 
+constexpr std::string_view attention_variable = "TORCH_ROCM_AOTRITON_ENABLE_EXPERIMENTAL";
+constexpr std::string_view find_mode_variable = "MIOPEN_FIND_MODE";
+
 // Adds the switches of ROCm's libraries that suit devices showing these targets.
 void tune_libraries(Draft& draft, std::span<const std::string> targets);
 

@@ -14,10 +14,30 @@ struct VariableChange {
   std::string reason;
 };
 
+enum class Harm {
+  malformed_override,
+  unread_override,
+  stale_override,
+  foreign_override,
+  shared_override,  // it serves one GPU and costs another
+  malformed_list,
+  faulty_attention,
+  other
+};
+
+// A value of the user's that `--repair` mends.
+struct Objection {
+  std::string variable;
+  Harm harm = Harm::other;
+  std::string complaint;
+  bool works_anyway = false;
+};
+
 // What to change in a process's environment before it imports torch.
 struct Environment {
   std::vector<VariableChange> changes;
   std::vector<std::string> warnings;
+  std::vector<Objection> objections;
   std::vector<Gpu> gpus;  // those that a ROCm build will then use: one for each of its devices, in order
 };
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/assignment.h"
+#include "model/cache_folder.h"
 #include "model/kernel_state.h"
 #include "model/linkage.h"
 #include "model/machine.h"
@@ -15,6 +16,7 @@ struct ExaminedMachine : Machine {
   std::optional<Linkage> linkage;
   std::optional<Setup> setup;
   std::optional<std::vector<Assignment>> assignments;
+  std::optional<std::vector<CacheFolder>> miopen_folders;
 
   void fields(auto& visit) {
     Machine::fields(visit);
@@ -22,6 +24,7 @@ struct ExaminedMachine : Machine {
     visit("linkage", linkage);
     visit("setup", setup);
     visit("assignments", assignments);
+    visit("miopen_folders", miopen_folders);
   }
 };
 

@@ -23,13 +23,6 @@ constexpr auto kept_names = names(
     "PYTHONNOUSERSITE", "SLURM_JOB_ID", "SLURM_JOB_GPUS", "SLURM_STEP_GPUS", "PBS_JOBID", "LSB_JOBID", "FLUX_JOB_ID");
 constexpr auto secret_words = names("TOKEN", "SECRET", "PASS", "KEY", "CREDENTIAL", "AUTH", "COOKIE");
 
-bool is_kept(std::string_view name) {
-  const auto starts = [name](std::string_view prefix) { return name.starts_with(prefix); };
-  const auto holds = [name](std::string_view word) { return has_text(name, word); };
-  return contains(kept_names, name) || (std::any_of(kept_prefixes.begin(), kept_prefixes.end(), starts) &&
-                                        std::none_of(secret_words.begin(), secret_words.end(), holds) && as_word(name));
-}
-
 std::optional<Arch> arch_named(const std::optional<std::string>& name) {
   if (!name) return std::nullopt;
   if (name == "aarch64") return Arch::arm64;
@@ -61,10 +54,17 @@ System probe_system(const Files& files, Os os) {
   return system;
 }
 
+bool bears_on_gpus(std::string_view name) {
+  const auto starts = [name](std::string_view prefix) { return name.starts_with(prefix); };
+  const auto holds = [name](std::string_view word) { return has_text(name, word); };
+  return contains(kept_names, name) || (std::any_of(kept_prefixes.begin(), kept_prefixes.end(), starts) &&
+                                        std::none_of(secret_words.begin(), secret_words.end(), holds) && as_word(name));
+}
+
 Variables probe_variables() {
   Variables variables;
   for (auto& [name, value] : all_variables()) {
-    if (is_kept(name)) variables.emplace(std::move(name), std::move(value));
+    if (bears_on_gpus(name)) variables.emplace(std::move(name), std::move(value));
   }
   return variables;
 }

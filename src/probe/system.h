@@ -8,6 +8,9 @@
 
 namespace gpuready {
 
+// Whether a variable is one that a Machine holds. One whose name suggests a secret never is.
+bool bears_on_gpus(std::string_view name);
+
 System probe_system(const Files& files, Os os);
 
 // This process's variables that bear on GPUs, Python or ROCm. One that may hold a secret is never among them.

@@ -14,13 +14,8 @@ Json finding_json(const Finding& finding) {
                        {"severity", finding.severity},
                        {"summary", finding.summary},
                        {"evidence", finding.evidence},
-                       {"fix", to_json(finding.fix)}});
-}
-
-Json root_json(const Finding& finding) {
-  auto json = finding_json(finding);
-  json.add("consequences", Json::list(finding.consequences, finding_json));
-  return json;
+                       {"fix", to_json(finding.fix)},
+                       {"consequences", Json::list(finding.consequences, finding_json)}});
 }
 
 Json unchecked_json(const UncheckedItem& item) { return Json::object({{"id", item.id}, {"why", item.why}}); }
@@ -72,7 +67,7 @@ std::string closing_line(const Diagnosis& diagnosis, const Style& style) {
 Json to_json(const Fix& fix) { return Json::object({{"text", fix.text}, {"commands", fix.commands}}); }
 
 Json to_json(const Diagnosis& diagnosis) {
-  return Json::object({{"findings", Json::list(diagnosis.findings, root_json)},
+  return Json::object({{"findings", Json::list(diagnosis.findings, finding_json)},
                        {"unchecked", Json::list(diagnosis.unchecked, unchecked_json)},
                        {"passed", diagnosis.passed}});
 }

@@ -64,6 +64,9 @@ class Desk:
         """Runs a fix that changes variables and start-up files in a real shell, and keeps the variables it leaves."""
         lines = []
         for command in finding["fix"]["commands"]:
+            if command.startswith(("$env:", "[Environment]::")):
+                lines.append(_from_powershell(command))
+                continue
             words = shlex.split(command.removeprefix("sudo "))
             assert words[0] in ("export", "unset", "sed"), command
             lines.append(shlex.join([*words[:-1], f"{self.root}{words[-1]}"]) if words[0] == "sed" else command)
@@ -71,6 +74,29 @@ class Desk:
         variables = {name: str(value) for name, value in self.variables.items()}
         output = subprocess.run(["/bin/sh", "-ec", script], env=variables, capture_output=True, text=True, check=True)
         self.variables = dict(entry.split("=", 1) for entry in output.stdout.split("\0") if entry)
+
+
+def _from_powershell(command):
+    if command.startswith("[Environment]::"):
+        return ":"
+    name, value = command.removeprefix("$env:").split(" = ")
+    return f"unset {name}" if value == "$null" else f"export {name}={value}"
+
+
+def on_windows(*adapters, hip_order=True):
+    """An edit for Desk.replayed: Windows, with these AMD adapters, each (PCI device id, name), in HIP's order."""
+
+    def edit(machine):
+        addresses = [f"0000:{3 + index:02x}:00.0" for index in range(len(adapters))]
+        listed = [
+            {"source": "dxgi", "vendor": "amd", "address": address, "id": f"1002:{device}", "name": name}
+            for address, (device, name) in zip(addresses, adapters)
+        ]
+        machine["system"].update(os="windows", kernel=None, distribution=None)
+        machine["hardware"] = {"pci": [], "kfd_nodes": [], "adapters": listed}
+        machine["hardware"]["hip_order"] = addresses if hip_order else None
+
+    return edit
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,13 @@
 
 import importlib
 import pkgutil
+import re
 
 import pytest
 
 from doctor import faults
 from doctor.scenario import SCENARIOS
+from support import ROOT
 
 for module in pkgutil.iter_modules(faults.__path__):
     pytest.register_assert_rewrite(f"doctor.faults.{module.name}")
@@ -15,6 +17,12 @@ for module in pkgutil.iter_modules(faults.__path__):
 
 def ids_in(answer):
     return [each["id"] for finding in answer["findings"] for each in (finding, *finding["consequences"])]
+
+
+def documented(finding):
+    """The area and the severities that the manual gives."""
+    page = (ROOT / "docs/findings.md").read_text()
+    return re.search(rf"^\| `{finding}` \| (\w+) \| ([^|]+) \|", page, re.MULTILINE).groups()
 
 
 @pytest.mark.parametrize("name", SCENARIOS)

@@ -25,10 +25,14 @@ struct Facts {
   std::vector<Gpu> amd_gpus;  // likewise
   const TorchBuild* torch = nullptr;
 
+  // What `env --repair` would do. With no torch it goes by the chips alone, and with another vendor's it is empty.
+  Environment repaired;
+
   // The rest is there only if torch is a ROCm build.
   const TorchBuild* rocm_torch = nullptr;
   RocmBuild build;
-  // What its runtime shows under the user's variables, once any permission that is missing has been granted.
+  // What its runtime shows under the user's variables, once any permission that is missing has been granted. With no
+  // torch, what the newest runtime would.
   Visibility view;
   // The targets that those devices show, overrides applied, less those that the build has no kernels for.
   std::vector<std::string> targets_in_use;

@@ -38,6 +38,21 @@ std::optional<std::string> commenting_line(const Facts& facts, const Assignment&
   return assignment.path.starts_with("/etc/") ? "sudo " + line : line;
 }
 
+// Of a search path, only the lines that bring in what is to go. A line that adds other folders too needs a person.
+std::vector<Assignment> culprits(const Facts& facts, std::string_view name, const std::optional<std::string>& value) {
+  auto found = assignments_of(facts, name);
+  if (!value || !is_search_path(name)) return found;
+  auto leaving = split(*facts.variable(name), ':');
+  std::erase_if(leaving, [staying = split(*value, ':')](auto folder) { return contains(staying, folder); });
+  const auto goes = [&](const std::string& folder) {
+    return contains(leaving, folder) || (has_text(folder, "$") && has_text(lower(folder), "rocm"));
+  };
+  std::erase_if(found,
+                [&](const Assignment& one) { return std::none_of(one.folders.begin(), one.folders.end(), goes); });
+  for (auto& one : found) one.alone = one.alone && std::all_of(one.folders.begin(), one.folders.end(), goes);
+  return found;
+}
+
 bool is_one_of(const Facts& facts, std::initializer_list<std::string_view> distributions) {
   const auto name = lower(facts.machine.system.distribution.value_or(""));
   return std::any_of(distributions.begin(), distributions.end(), [&](auto one) { return has_text(name, one); });
@@ -65,17 +80,25 @@ Fix change_variable(const Facts& facts, std::string_view name, const std::option
   Fix fix{.text = value ? sprint("Set {} to `{}`", name, printable(*value)) : sprint("Unset {}", name),
           .commands = {setting_line(facts, name, value)}};
   if (facts.variable(name) == nullptr) {
-    fix.text += " before torch starts.";
+    fix.text += " before torch starts: in the shell that starts it, or at the top of the program.";
     return fix;
   }
   std::vector<std::string> places;
-  for (const auto& assignment : assignments_of(facts, name)) {
+  if (facts.os == Os::windows && !value)
+    fix.commands.push_back(sprint("[Environment]::SetEnvironmentVariable('{}', $null, 'User')", name));
+  for (const auto& assignment : culprits(facts, name, value)) {
     places.push_back(place_of(assignment));
     if (auto line = commenting_line(facts, assignment)) add_once(fix.commands, std::move(*line));
   }
   fix.text += places.empty() ? ", here and wherever it is set at start-up."
                              : sprint(", and take it out of {}.", join(places, " and "));
   return fix;
+}
+
+Fix operator+(Fix first, const Fix& second) {
+  first.text += (first.text.empty() ? "" : " ") + second.text;
+  append(first.commands, second.commands);
+  return first;
 }
 
 Fix install_planned_build(const Facts& facts) {

@@ -14,6 +14,9 @@ std::vector<std::string> variable_evidence(const Facts& facts, std::string_view 
 // Sets the variable in this shell, or with no value unsets it, and takes out the lines that set it at start-up.
 Fix change_variable(const Facts& facts, std::string_view name, const std::optional<std::string>& value);
 
+// Both, in order.
+Fix operator+(Fix first, const Fix& second);
+
 // Replaces torch and its companions with the planned build.
 Fix install_planned_build(const Facts& facts);
 

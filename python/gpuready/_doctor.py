@@ -1,0 +1,47 @@
+"""The answer of `doctor`, with the fields that docs/doctor.md describes."""
+
+from dataclasses import dataclass
+from os import PathLike
+from typing import Union
+
+from ._core import ask
+from ._records import record
+
+
+@dataclass(frozen=True)
+class Fix:
+    text: str
+    commands: list[str]
+
+
+@dataclass(frozen=True)
+class Finding:
+    id: str
+    area: str
+    severity: str
+    summary: str
+    evidence: list[str]
+    fix: Fix
+    consequences: "list[Finding]"
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    id: str
+    why: str
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    findings: list[Finding]
+    unchecked: list[Unchecked]
+    passed: list[str]
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+
+def doctor(python: Union[str, "PathLike[str]", None] = None) -> Diagnosis:
+    """What keeps this interpreter's torch, or another's, from the GPU, root cause first. It imports no torch."""
+    return record(Diagnosis, ask("doctor", python=python))

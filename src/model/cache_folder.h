@@ -1,0 +1,23 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+namespace gpuready {
+
+// A folder in which MIOpen keeps a database, whether or not it exists yet.
+struct CacheFolder {
+  std::string variable;  // the one that moves it
+  std::string path;
+  std::optional<std::string> file_system;
+  bool read_only = false;
+
+  void fields(auto& visit) {
+    visit("variable", variable);
+    visit("path", path);
+    visit("file_system", file_system);
+    visit("read_only", read_only);
+  }
+};
+
+}  // namespace gpuready

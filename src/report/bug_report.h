@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string>
+
+#include "model/bug_report.h"
+
+namespace gpuready {
+
+std::string to_markdown(const BugReport& report);
+
+}  // namespace gpuready
