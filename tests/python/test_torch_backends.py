@@ -85,8 +85,8 @@ def test_dtype_follows_the_current_device(app):
     [
         ("gfx1201", {}, "", "no kernels", "pip install"),
         ("gfx1100", {"backend": "cpu"}, "", "CPU build", "pip install"),
-        ("gfx1100", {"kfd": "absent"}, "import torch; torch.cuda.available = False", "/dev/kfd", "visible"),
-        ("gfx1100", {}, "import torch; torch.cuda.available = False", "could not start", "visible"),
+        ("gfx1100", {"kfd": "absent"}, "import torch; torch.cuda.available = False", "/dev/kfd", "doctor"),
+        ("gfx1100", {}, "import torch; torch.cuda.available = False", "could not start", "doctor"),
         ("gfx1031", {}, "import torch; torch.cuda.started = True", "without the variables", "activate()"),
     ],
 )
