@@ -20,6 +20,10 @@ struct FileStatus {
   FileKind kind = FileKind::other;
   std::uint64_t size = 0;
   bool executable = false;
+  // Zero on Windows.
+  std::uint32_t owner = 0;
+  std::uint32_t group = 0;
+  std::uint32_t mode = 0;
 };
 
 // A kernel attribute that stays open, so that a fresh value costs one system call. Threads and forks may share it.
@@ -69,5 +73,12 @@ class Files {
 };
 
 std::string current_folder();
+
+// Whom this process opens files as. Empty on Windows.
+struct Identity {
+  std::optional<std::uint32_t> user;
+  std::vector<std::uint32_t> groups;
+};
+Identity current_identity();
 
 }  // namespace gpuready

@@ -223,7 +223,11 @@ FileResult<FileStatus> Files::status(const std::string& path) const {
   } else if (::stat(path.c_str(), &info) != 0) {
     return last_failure();
   }
-  FileStatus found{.size = static_cast<std::uint64_t>(info.st_size), .executable = (info.st_mode & 0111) != 0};
+  FileStatus found{.size = static_cast<std::uint64_t>(info.st_size),
+                   .executable = (info.st_mode & 0111) != 0,
+                   .owner = info.st_uid,
+                   .group = info.st_gid,
+                   .mode = info.st_mode & 0777U};
   if (S_ISREG(info.st_mode)) found.kind = FileKind::file;
   if (S_ISDIR(info.st_mode)) found.kind = FileKind::folder;
   return found;
@@ -246,6 +250,13 @@ Access Files::device_access(const std::string& path) const {
 std::string current_folder() {
   std::array<char, page> buffer;
   return ::getcwd(buffer.data(), buffer.size()) != nullptr ? buffer.data() : ".";
+}
+
+Identity current_identity() {
+  std::vector<gid_t> groups(static_cast<std::size_t>(std::max(::getgroups(0, nullptr), 0)));
+  if (::getgroups(static_cast<int>(groups.size()), groups.data()) < 0) groups.clear();
+  groups.push_back(::getegid());
+  return {::geteuid(), {groups.begin(), groups.end()}};
 }
 
 }  // namespace gpuready

@@ -224,6 +224,8 @@ Access Files::device_access(const std::string& path) const {
   return file ? Access::ok : file.error();
 }
 
+Identity current_identity() { return {}; }
+
 std::string current_folder() {
   return ordinary_path(text_from([](wchar_t* buffer, DWORD size) { return ::GetCurrentDirectoryW(size, buffer); }));
 }
