@@ -79,6 +79,7 @@ def test_an_apu_beside_a_working_nvidia_card_is_only_mentioned(desk):
 
 def test_a_container_on_a_machine_with_no_gpu_is_healthy(desk):
     desk.write("/.dockerenv")
+    desk.write("/dev/kfd")
     desk.torch("2.9.1", "cpu")
     assert found(desk) == []
 

@@ -50,6 +50,8 @@ bool has_empty_kfd(const Facts& facts) {
   const auto& hardware = facts.machine.hardware;
   const auto may_be_gpu = [](const KfdNode& node) { return node.is_gpu() || node.access != Access::ok; };
   if (hardware.kfd_access.value_or(Access::absent) == Access::absent) return false;
+  // A privileged container gets it unasked.
+  if (facts.amd_gpus.empty() && facts.torch != nullptr && facts.rocm_torch == nullptr) return false;
   return facts.amd_gpus.empty() ||
          (!hardware.kfd_nodes.empty() && find_first(hardware.kfd_nodes, may_be_gpu) == nullptr);
 }

@@ -83,10 +83,9 @@ Outcome check_dkms(const Facts& facts, const KernelState& state) {
                                     printable(join(files.dkms_versions, " and "))));
   const auto driver = "amdgpu/" + files.dkms_versions.back();
   finding.fix = for_host(
-      state,
-      {sprint("Build it, with this kernel's headers installed, then reboot. If it does not compile, the kernel is "
-              "too new for it: remove the package amdgpu-dkms and use the kernel's own driver."),
-       {posix_command_line({"sudo", "dkms", "install", driver, "-k", *kernel})}});
+      state, {"Build it, with this kernel's headers installed, then reboot. If it does not compile, the kernel is "
+              "too new for it: remove the package amdgpu-dkms and use the kernel's own driver.",
+              {posix_command_line({"sudo", "dkms", "install", driver, "-k", *kernel})}});
   return finding;
 }
 
@@ -207,7 +206,7 @@ Outcome check_firmware(const Facts& facts, const KernelState& state) {
       find_first(facts.amd_gpus, [](const Gpu& each) { return each.target.value_or("").starts_with("gfx115"); });
   if (gpu == nullptr || gpu->driver != "amdgpu") return std::nullopt;
   const auto version = state_of(state, *gpu).scheduler_firmware;
-  const bool is_packaged = state.driver_files.has_packaged_firmware;
+  const bool is_packaged = state.driver_files.has_packaged_firmware || !state.driver_files.dkms_versions.empty();
   if (!version && !is_packaged) return cannot_tell("the driver does not show the version of its MES firmware");
   if (version && version != faulty_scheduler) return std::nullopt;
   const bool is_certain = version && gpu->target == "gfx1151";
