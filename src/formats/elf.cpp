@@ -1,6 +1,7 @@
 #include <array>
 
 #include "base/format.h"
+#include "formats/elf_header.h"
 #include "formats/sections.h"
 
 namespace gpuready {
@@ -25,19 +26,6 @@ constexpr std::array<std::string_view, 64> processors = {
     "1153", "12-generic", "1251",        "",             "",           "",     "",     "9-4-generic"};
 // clang-format on
 
-struct Header {
-  bool is_64_bit = false;
-  std::uint8_t abi_version = 0;
-  std::uint16_t machine = 0;
-  std::uint32_t flags = 0;
-  std::uint64_t table_offset = 0;
-  std::uint64_t entry_size = 0;
-  std::uint64_t section_count = 0;
-  std::uint64_t names_index = 0;
-
-  std::size_t least_entry_size() const { return is_64_bit ? 64 : 40; }
-};
-
 struct Section {
   std::uint32_t name_offset = 0;
   std::uint32_t type = 0;
@@ -45,28 +33,7 @@ struct Section {
   std::uint32_t link = 0;
 };
 
-Result<Header> read_header(PageReader& file) {
-  const auto identity = file.read(0, 16);
-  if (!identity) return fail(identity.error());
-  const char word_size = (*identity)[4];
-  const char byte_order = (*identity)[5];
-  if (word_size < 1 || word_size > 2 || byte_order < 1 || byte_order > 2) return fail("its ELF header is corrupt");
-  if (byte_order == 2) return Header{};  // ROCm runs on no big-endian machine.
-  const bool wide = word_size == 2;
-  return file.read(0, wide ? 64 : 52).map([wide](std::string_view bytes) {
-    const std::size_t flags_at = wide ? 48 : 36;
-    return Header{.is_64_bit = wide,
-                  .abi_version = number_at<std::uint8_t>(bytes, 8),
-                  .machine = u16_at(bytes, 18),
-                  .flags = u32_at(bytes, flags_at),
-                  .table_offset = wide ? u64_at(bytes, 40) : u32_at(bytes, 32),
-                  .entry_size = u16_at(bytes, flags_at + 10),
-                  .section_count = u16_at(bytes, flags_at + 12),
-                  .names_index = u16_at(bytes, flags_at + 14)};
-  });
-}
-
-Result<Section> read_section(PageReader& file, const Header& header, std::uint64_t index) {
+Result<Section> read_section(PageReader& file, const ElfHeader& header, std::uint64_t index) {
   const auto bytes = file.read(header.table_offset + index * header.entry_size, header.least_entry_size());
   if (!bytes) return fail(bytes.error());
   Section section{.name_offset = u32_at(*bytes, 0), .type = u32_at(*bytes, 4)};
@@ -77,7 +44,7 @@ Result<Section> read_section(PageReader& file, const Header& header, std::uint64
 }
 
 // Numbers too large for the header are kept in the first section.
-Result<Header> with_checked_table(PageReader& file, Header header) {
+Result<ElfHeader> with_checked_table(PageReader& file, ElfHeader header) {
   if (header.entry_size < header.least_entry_size()) return fail("its ELF section table is corrupt");
   if (header.section_count == 0 || header.names_index == 0xffff) {
     const auto first = read_section(file, header, 0);
@@ -93,7 +60,7 @@ Result<Header> with_checked_table(PageReader& file, Header header) {
   return inside(file.source(), table, "the section table").map([&](Extent /*unused*/) { return header; });
 }
 
-Result<std::string> read_names(PageReader& file, const Header& header) {
+Result<std::string> read_names(PageReader& file, const ElfHeader& header) {
   return read_section(file, header, header.names_index)
       .and_then([&](const Section& names) { return inside(file.source(), names.extent, "the list of section names"); })
       .and_then([&](Extent names) -> Result<std::string> {
@@ -109,8 +76,32 @@ std::string feature(std::string_view name, std::uint32_t bits) {
 
 }  // namespace
 
+Result<ElfHeader> read_elf_header(PageReader& file) {
+  const auto identity = file.read(0, 16);
+  if (!identity) return fail(identity.error());
+  const char word_size = (*identity)[4];
+  const char byte_order = (*identity)[5];
+  if (word_size < 1 || word_size > 2 || byte_order < 1 || byte_order > 2) return fail("its ELF header is corrupt");
+  if (byte_order == 2) return ElfHeader{};  // ROCm runs on no big-endian machine.
+  const bool wide = word_size == 2;
+  return file.read(0, wide ? 64 : 52).map([wide](std::string_view bytes) {
+    const std::size_t flags_at = wide ? 48 : 36;
+    return ElfHeader{.is_64_bit = wide,
+                     .abi_version = number_at<std::uint8_t>(bytes, 8),
+                     .machine = u16_at(bytes, 18),
+                     .flags = u32_at(bytes, flags_at),
+                     .segments_offset = wide ? u64_at(bytes, 32) : u32_at(bytes, 28),
+                     .segment_size = u16_at(bytes, flags_at + 6),
+                     .segment_count = u16_at(bytes, flags_at + 8),
+                     .table_offset = wide ? u64_at(bytes, 40) : u32_at(bytes, 32),
+                     .entry_size = u16_at(bytes, flags_at + 10),
+                     .section_count = u16_at(bytes, flags_at + 12),
+                     .names_index = u16_at(bytes, flags_at + 14)};
+  });
+}
+
 Result<GpuSections> elf_gpu_sections(PageReader& file) {
-  auto header = read_header(file);
+  auto header = read_elf_header(file);
   if (header && header->table_offset == 0) return GpuSections{};
   if (header) header = with_checked_table(file, *header);
   if (!header) return fail(header.error());
@@ -133,7 +124,7 @@ Result<GpuSections> elf_gpu_sections(PageReader& file) {
 }
 
 Result<std::optional<std::string>> code_object_target(PageReader& file) {
-  return read_header(file).map([](const Header& header) -> std::optional<std::string> {
+  return read_elf_header(file).map([](const ElfHeader& header) -> std::optional<std::string> {
     const std::uint32_t index = (header.flags & 0xff) - first_processor;
     if (header.machine != amd_gpu || index >= processors.size() || processors[index].empty()) return std::nullopt;
     const auto processor = sprint("gfx{}", processors[index]);

@@ -9,6 +9,7 @@ gpuready_require(fmt json expected zstd zlib)
 set(sources
   base/byte_source base/format base/text
   formats/binary formats/elf formats/gpu_file formats/inflated_source formats/inflater formats/kpack
+  formats/elf_imports formats/imports formats/loader_cache
   formats/offload_bundle formats/pe formats/target_names formats/zip formats/zstd_frame
   base/encoding base/version model/pci model/target formats/tool_output formats/tools/amd_smi formats/tools/collect_env
   formats/tools/hipinfo formats/tools/json_fields formats/tools/listing formats/tools/merge formats/tools/nvidia_smi

@@ -5,7 +5,9 @@
 #include <map>
 
 #include "formats/gpu_file.h"
+#include "formats/imports.h"
 #include "formats/kpack.h"
+#include "formats/loader_cache.h"
 #include "formats/sections.h"
 #include "formats/target_names.h"
 #include "formats/tool_output.h"
@@ -58,6 +60,8 @@ const std::map<std::string_view, Parser> parsers = {
      [](std::string_view bytes) {
        kpack_search_paths(MemorySource(bytes), {0, bytes.size()});
      }},
+    {"imports", [](std::string_view bytes) { read_imports(MemorySource(bytes)); }},
+    {"loader-cache", [](std::string_view bytes) { read_loader_cache(bytes); }},
     {"zip", read_zip},
     {"tool-output", read_pasted_text},
     {"file-name", [](std::string_view name) { target_in_file_name(name); }},

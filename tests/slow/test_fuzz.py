@@ -9,6 +9,7 @@ import zipfile
 import pytest
 
 from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, pe, wheel
+from rig.linked import dll, loader_cache, shared_object
 from support import ROOT, require_program
 from tool_samples import SAMPLES
 
@@ -27,6 +28,11 @@ SEEDS = {
     "bundle": [PLAIN, *(one + bytes(9) + PLAIN for one in PACKED)],
     "kpack": [kpack("gfx1100", "gfx1101")],
     "kpack-reference": [REFERENCE],
+    "imports": [
+        shared_object("libc.so.6", soname="a.so", runpath="$ORIGIN", defines=["A_1"], wants={"libc.so.6": ["B_2"]}),
+        dll("KERNEL32.dll", "c10.dll"),
+    ],
+    "loader-cache": [loader_cache({"libz.so.1": "/lib/libz.so.1"})],
     "zip": [wheel({"a.so": library("gfx942"), "b": PLAIN}, how) for how in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)],
     "tool-output": [sample.text.encode() for sample in SAMPLES.values()],
     "file-name": [b"Kernels.so-000-gfx90a-xnack-.hsaco", b"TensileLibrary_lazy_gfx10-3-generic.dat.zlib"],

@@ -1,0 +1,64 @@
+#include "model/library_names.h"
+
+#include <algorithm>
+
+#include "base/enum_names.h"
+#include "base/text.h"
+#include "base/version.h"
+
+namespace gpuready {
+namespace {
+
+bool stem_starts_with(std::string_view name, const auto& starts) {
+  const auto stem = library_stem(name);
+  return std::any_of(starts.begin(), starts.end(), [&](std::string_view start) { return stem.starts_with(start); });
+}
+
+}  // namespace
+
+std::string library_stem(std::string_view name) {
+  return lower(split_once(name.substr(name.starts_with("lib") ? 3 : 0), '.').first);
+}
+
+bool is_library_file(std::string_view name) {
+  if (const auto at = name.rfind(".so."); at != std::string_view::npos)
+    return name.find_first_not_of("0123456789.", at + 3) == std::string_view::npos;
+  return name.ends_with(".so") || name.ends_with(".pyd") || name.ends_with(".dll") || name.ends_with(".DLL");
+}
+
+bool is_torch_library(std::string_view name) {
+  const auto stem = library_stem(name);
+  return stem == "torch" || stem.starts_with("torch_") || stem.starts_with("c10");
+}
+
+bool is_rocm_library(std::string_view name) {
+  return stem_starts_with(
+      name, names("amdhip64", "hsa-runtime64", "amd_comgr", "hiprtc", "rocblas", "hipblas", "miopen", "rccl",
+                  "rocsolver", "hipsolver", "rocsparse", "hipsparse", "rocfft", "hipfft", "rocrand", "hiprand"));
+}
+
+bool is_cuda_library(std::string_view name) {
+  return stem_starts_with(name, names("torch_cuda", "c10_cuda", "cudart", "cublas", "cudnn", "cusparse", "cufft",
+                                      "curand", "cusolver", "nvrtc", "nccl", "cupti"));
+}
+
+bool is_hip_runtime(std::string_view name) { return stem_starts_with(name, names("amdhip64")); }
+
+std::optional<std::string> hip_major_in(std::string_view name) {
+  const auto lowered = lower(name);
+  for (const std::string_view start : {"libamdhip64.so.", "amdhip64_"}) {
+    const auto version =
+        lowered.starts_with(start) ? Version::parse_leading(lowered.substr(start.size())) : std::nullopt;
+    if (version) return std::to_string(version->part(0));
+  }
+  return std::nullopt;
+}
+
+std::vector<std::string> loader_entries(std::string_view variable, std::string_view value) {
+  if (value.empty()) return {};
+  const auto list = replace_all(value, variable == "LD_PRELOAD" ? " " : ";", ":");
+  const auto entries = split(list, ':');
+  return {entries.begin(), entries.end()};
+}
+
+}  // namespace gpuready
