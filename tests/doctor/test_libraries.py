@@ -108,7 +108,7 @@ def test_an_executable_stack_that_is_granted(desk, glibc, variables):
 
 def test_extensions_that_work(desk):
     site = radeon(desk).site
-    add_extension(desk, "bitsandbytes/libbitsandbytes_rocm64.so", "libamdhip64.so.6")
+    add_extension(desk, "bitsandbytes/libbitsandbytes_rocm64.so", "libhipblas.so.2", runpath=add_rocm(desk, "7.2.0"))
     add_extension(desk, "bitsandbytes/libbitsandbytes_rocm70.so", "libamdhip64.so.7")
     for version in range(110, 130):
         add_extension(desk, f"bitsandbytes/libbitsandbytes_cuda{version}.so", "libcudart.so.12")

@@ -26,11 +26,17 @@ bool is_for_rocm(const ExtensionLibrary& library) {
   return !library.targets.empty() || find_first(library.needed, shows_it) != nullptr;
 }
 
-// As bitsandbytes, which picks one of libbitsandbytes_cuda128.so, libbitsandbytes_rocm64.so and so on when it starts.
+// `64` for libbitsandbytes_rocm64.so and `rocm`. Empty for a name that does not end so.
+std::string variant_number(const ExtensionLibrary& library, std::string_view platform) {
+  const auto stem = library_stem(file_name(library.path));
+  const auto start = stem.find_last_not_of("0123456789") + 1;
+  return stem.substr(0, start).ends_with(platform) ? stem.substr(start) : "";
+}
+
+// Such a package picks one of its libraries when it starts.
 bool has_variants(const ExtensionPackage& package) {
   return std::count_if(package.libraries.begin(), package.libraries.end(), [](const ExtensionLibrary& library) {
-           const auto stem = library_stem(file_name(library.path));
-           return !stem.empty() && is_digit(stem.back());
+           return !variant_number(library, "rocm").empty() || !variant_number(library, "cuda").empty();
          }) > 1;
 }
 
@@ -66,6 +72,11 @@ Found for_cuda(const Facts& facts, const ExtensionPackage& package) {
 // Why the library cannot share a process with torch's ROCm. Within a major version, it gets the libraries that torch
 // loaded.
 std::optional<std::string> clash_of(const TorchBuild& torch, const ExtensionLibrary& library) {
+  // The number is HIP's, without its dot.
+  if (const auto number = variant_number(library, "rocm"); !number.empty()) {
+    if (match_with(torch, {.hip_version = number.substr(0, 1)}) != RocmMatch::other_major) return std::nullopt;
+    return sprint("{} is for HIP {}", printable(library.path), number.front());
+  }
   if (library.brings && match_with(torch, *library.brings) == RocmMatch::other_major)
     return sprint("{} is linked to {}, of {}", printable(library.path), printable(library.brings->path),
                   release_of(*library.brings));

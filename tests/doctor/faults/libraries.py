@@ -51,6 +51,14 @@ def an_extension_that_needs_another_hip(desk):
     uninstall(desk, (yield), "xformers")
 
 
+@scenario("extension-other-rocm", "warning")
+def no_variant_of_bitsandbytes_fits(desk):
+    radeon(desk, "2.2.0", rocm="5.7")
+    for version in ("64", "714"):
+        add_extension(desk, f"bitsandbytes/libbitsandbytes_rocm{version}.so", "libhipblas.so.3")
+    uninstall(desk, (yield), "bitsandbytes")
+
+
 @scenario("executable-stack", report="AUTOMATIC1111/stable-diffusion-webui#17051")
 def an_old_wheel_on_a_new_glibc(desk):
     radeon(desk, "2.0.1", rocm="5.4")
