@@ -80,6 +80,10 @@ std::vector<Check> all_checks() {
                            extension_checks(), memory_checks(), toolchain_checks(), performance_checks()}) {
     append(checks, group);
   }
+  // These are true of most machines of their kind, so whatever else is found says more.
+  constexpr auto commonplace = names("no-torch", "msvc-headers-missing");
+  std::stable_partition(checks.begin(), checks.end(),
+                        [&](const Check& check) { return !contains(commonplace, check.id); });
   return checks;
 }
 

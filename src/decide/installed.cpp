@@ -1,6 +1,7 @@
 #include "decide/installed.h"
 
 #include "base/lists.h"
+#include "base/text.h"
 
 namespace gpuready {
 namespace {
@@ -26,7 +27,38 @@ std::optional<Version> aotriton_of(const Catalog& catalog, const TorchBuild& tor
   return release != nullptr ? Version::parse(release->aotriton) : std::nullopt;
 }
 
+// A release with a local part, as AMD's have, stands for itself alone, and any other for its series.
+bool is_among(Names releases, const TorchBuild& torch) {
+  return find_first(releases, [&torch](std::string_view release) {
+           return has_text(release, "+") ? release == torch.version
+                                         : series_of(release) == series_of(torch.version.value_or(""));
+         }) != nullptr;
+}
+
 }  // namespace
+
+std::string label_of(const TorchBuild& torch) {
+  return "torch " + printable(torch.version.value_or("of unknown version"));
+}
+
+const Channel* origin_of(const Catalog& catalog, const TorchBuild& torch) {
+  if (const auto* channel = channel_of(catalog, torch)) return channel;
+  if (!has_text(torch.version.value_or(""), "+")) return nullptr;
+  const auto* build = find_first(catalog.builds, [&](const Build& one) { return contains(one.torch, *torch.version); });
+  return build != nullptr ? catalog.find_channel(build->channels.front()) : nullptr;
+}
+
+std::vector<const Fault*> faults_of(const Catalog& catalog, Os os, const TorchBuild& torch) {
+  const auto* channel = origin_of(catalog, torch);
+  std::vector<const Fault*> faults;
+  for (const auto& fault : catalog.faults) {
+    if (fault.provenance.confidence == Confidence::unconfirmed) continue;
+    if (!fault.systems.empty() && !contains(fault.systems, os)) continue;
+    if (!fault.channels.empty() && (channel == nullptr || !contains(fault.channels, channel->id))) continue;
+    if (fault.torch.empty() || is_among(fault.torch, torch)) faults.push_back(&fault);
+  }
+  return faults;
+}
 
 std::optional<std::vector<std::string>> targets_of(const Catalog& catalog, const System& system,
                                                    const TorchBuild& torch) {
@@ -55,7 +87,7 @@ RocmBuild rocm_build_of(const Catalog& catalog, const System& system, const Torc
   RocmBuild build{.rocm = Version::parse(torch.runtime_version.value_or(torch.rocm_version.value_or(""))),
                   .aotriton = aotriton_of(catalog, torch)};
   if (auto targets = targets_of(catalog, system, torch)) build.parts.push_back(std::move(*targets));
-  if (torch.rocblas_targets) build.parts.push_back(*torch.rocblas_targets);
+  if (torch.rocblas_targets) add_once(build.parts, *torch.rocblas_targets);
   return build;
 }
 

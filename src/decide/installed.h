@@ -10,7 +10,16 @@
 // What an installed torch can run: from its files, and where they do not say, from the catalog by its version.
 namespace gpuready {
 
+// "torch 2.9.1+rocm6.4".
+std::string label_of(const TorchBuild& torch);
+
 RocmBuild rocm_build_of(const Catalog& catalog, const System& system, const TorchBuild& torch);
+
+// Where it came from; null if its version does not show that.
+const Channel* origin_of(const Catalog& catalog, const TorchBuild& torch);
+
+// The faults that the catalog knows of this build on this system, whatever the chip.
+std::vector<const Fault*> faults_of(const Catalog& catalog, Os os, const TorchBuild& torch);
 
 // Nothing, if neither the files nor the catalog know.
 std::optional<std::vector<std::string>> targets_of(const Catalog& catalog, const System& system,

@@ -16,10 +16,6 @@
 namespace gpuready {
 namespace {
 
-std::string label_of(const TorchBuild& torch) {
-  return "torch " + printable(torch.version.value_or("of unknown version"));
-}
-
 Readiness not_ready(State state, std::string why, Environment environment = {}) {
   return {.state = state, .why = std::move(why), .environment = std::move(environment)};
 }

@@ -2,20 +2,15 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "decide/installed.h"
 
 namespace gpuready {
 namespace {
 
-constexpr std::string_view dxg_variable = "HSA_ENABLE_DXG_DETECTION";
-
-bool needs_dxg_variable(const std::optional<Version>& rocm) { return rocm && rocm->series() < Version::of("7.13"); }
-
 void add_passthrough_steps(const Wsl* wsl, Plan& plan) {
   if (wsl != nullptr && !why_wsl_has_no_gpu(*wsl)) return;
   if (wsl != nullptr && wsl->container) {
-    plan.steps.emplace_back(
-        "start the container with `--device /dev/dxg -v /usr/lib/wsl/lib/libdxcore.so:/usr/lib/libdxcore.so`, or for "
-        "NVIDIA with `--gpus all`");
+    plan.steps.push_back(sprint("start the container with `{}`, or for NVIDIA with `--gpus all`", dxg_container_flags));
     return;
   }
   plan.steps.emplace_back(
@@ -41,22 +36,28 @@ void add_rocm_steps(const Wsl* wsl, Plan& plan) {
 void warn_of_installed_runtime(Draft& draft) {
   const auto* torch = draft.machine.torch();
   if (torch == nullptr || torch->backend != Backend::rocm) return;
-  if (draft.build.rocm && *draft.build.rocm < Version::of("7.1")) {
+  if (needs_wsl_runtime(draft.build.rocm)) {
     draft.warn(
         "a ROCm before 7.1 reaches the GPU under WSL2 only if torch/lib/libhsa-runtime64.so* is replaced by AMD's "
         "WSL build of it; `gpuready plan` names a build that needs no such step");
   }
-  const auto version = Version::of(torch->version.value_or(""));
-  const auto is_its_series = [&version](std::string_view one) { return Version::of(one).series() == version.series(); };
-  for (const auto& fault : draft.catalog.faults) {
-    if (contains(fault.systems, Os::wsl) && contains(fault.channels, version.local()) &&
-        find_first(fault.torch, is_its_series) != nullptr) {
-      draft.warn(sprint("torch {} has a known fault: {}", version.str(), fault.what));
-    }
+  const auto devices = draft.view().all;
+  for (const auto* fault : faults_of(draft.catalog, Os::wsl, *torch)) {
+    const auto is_struck = [fault](const RuntimeDevice& one) {
+      return contains(fault->targets, one.target.value_or(""));
+    };
+    // Where /dev/dxg names no GPU, a fault of this very release under WSL2 is still worth a word.
+    const bool is_likely = devices.empty() && !fault->systems.empty() && !fault->torch.empty();
+    if (is_likely || find_first(devices, is_struck) != nullptr)
+      draft.warn(sprint("torch {} has a known fault: {}", printable(torch->version.value_or("")), fault->what));
   }
 }
 
 }  // namespace
+
+bool needs_wsl_runtime(const std::optional<Version>& rocm) { return rocm && rocm->series() < Version::of("7.1"); }
+
+bool needs_dxg_variable(const std::optional<Version>& rocm) { return rocm && rocm->series() < Version::of("7.13"); }
 
 std::optional<std::string> why_wsl_has_no_gpu(const Wsl& wsl) {
   if (wsl.version == 1) return "WSL1 reaches no GPU; `wsl --set-version DISTRIBUTION 2` on Windows converts it";

@@ -14,7 +14,7 @@ namespace {
 
 constexpr auto gpu_prefixes = names("torch", "triton", "pytorch-", "rocm", "amd", "nvidia-", "cuda-", "intel-",
                                     "onemkl-", "oneccl", "dpcpp-", "impi-rt");
-constexpr auto gpu_names = names("ray", "numpy", "mkl", "tbb", "tcmlib", "umf");
+constexpr auto gpu_names = names("ray", "vllm", "bitsandbytes", "aiter", "numpy", "mkl", "tbb", "tcmlib", "umf");
 
 bool bears_on_gpus(std::string_view name) {
   return contains(gpu_names, name) || std::any_of(gpu_prefixes.begin(), gpu_prefixes.end(),

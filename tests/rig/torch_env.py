@@ -46,9 +46,10 @@ def write_program(path):
     return path
 
 
-def add_distribution(site, name, version):
+def add_distribution(site, name, version, requires=()):
     folder = site / f"{name.replace('-', '_')}-{version}.dist-info"
-    write(folder / "METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
+    needs = "".join(f"Requires-Dist: {requirement}\n" for requirement in requires)
+    write(folder / "METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}")
 
 
 def _zstd(data):
@@ -244,6 +245,8 @@ def install_torch(
         for target in targets:
             write_kpack(torch / f".kpack/torch_{target}.kpack", target)
             add_distribution(site, f"amd-torch-device-{target.split(':')[0]}", version)
+            if target.startswith(("gfx110", "gfx115", "gfx120")):
+                (torch / f"lib/aotriton.images/amd-{target[:6]}x").mkdir(parents=True, exist_ok=True)
     else:
         write_library(library, [offload_bundle(each, compression) for each in (targets, later_targets or targets)])
     if layout == "therock":

@@ -207,7 +207,7 @@ constexpr auto checks = std::to_array<Check>({
     {"lists-cancel", Area::visibility, lists_cancel},
     {"list-malformed", Area::visibility, list_malformed},
     {"gpus-hidden", Area::visibility, gpus_hidden, "lists-cancel list-malformed"},
-    {"integrated-first", Area::visibility, integrated_first},
+    {"integrated-first", Area::visibility, integrated_first, "rdna2-not-listed"},
     {"ray-refuses-rocr-list", Area::visibility, ray_refuses_rocr_list},
     {"ray-narrows-list", Area::visibility, ray_narrows_list},
     {"device-order", Area::visibility, device_order},

@@ -64,7 +64,7 @@ def a_work_around_that_hid_strix_halo_from_the_installer(desk):
     assert finding["fix"]["commands"][0] == f"unset {OVERRIDE}"
     assert finding["fix"]["commands"][1].startswith("gpuready install")
     del desk.variables[OVERRIDE]
-    desk.torch(targets=["gfx1151"], rocm="7.1")
+    desk.torch(targets=["gfx1151"], rocm="7.2")
 
 
 @scenario("override-disputed", "info", report="AUTOMATIC1111/stable-diffusion-webui#9283")
