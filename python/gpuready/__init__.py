@@ -27,6 +27,10 @@ if TYPE_CHECKING:
     from ._doctor import Diagnosis as Diagnosis
     from ._doctor import Finding as Finding
     from ._doctor import doctor as doctor
+    from ._excepthook import install_excepthook as install_excepthook
+    from ._explain import Explanation as Explanation
+    from ._explain import Match as Match
+    from ._explain import explain as explain
     from ._extensions import build_targets as build_targets
     from ._extensions import rocm_home as rocm_home
     from ._extensions import rocm_version as rocm_version
@@ -46,6 +50,8 @@ _MODULES = {
     "_compile": ["CompilePolicy", "compile", "compile_policy"],
     "_core": ["Error", "__version__"],
     "_doctor": ["Diagnosis", "Finding", "doctor"],
+    "_excepthook": ["install_excepthook"],
+    "_explain": ["Explanation", "Match", "explain"],
     "_extensions": ["build_targets", "rocm_home", "rocm_version"],
     "_memory": ["GpuMemory", "mem_get_info", "memory", "memory_budget"],
     "_verify": ["Verification", "verify"],

@@ -8,7 +8,17 @@
 namespace gpuready {
 namespace {
 
-enum class ByteOrder { little, big };
+void append_utf8(std::string& text, char32_t code) {
+  if (code < 0x80) {
+    text += static_cast<char>(code);
+    return;
+  }
+  const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
+  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
+  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
+}
+
+}  // namespace
 
 std::optional<ByteOrder> utf16_order(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE")) return ByteOrder::little;
@@ -29,18 +39,6 @@ std::u16string code_units(std::string_view bytes, ByteOrder order) {
   }
   return units;
 }
-
-void append_utf8(std::string& text, char32_t code) {
-  if (code < 0x80) {
-    text += static_cast<char>(code);
-    return;
-  }
-  const int trailing = 1 + static_cast<int>(code >= 0x800) + static_cast<int>(code >= 0x10000);
-  text += static_cast<char>((0xFF80U >> trailing) | (code >> (6 * trailing)));
-  for (int i = trailing - 1; i >= 0; --i) text += static_cast<char>(0x80 | ((code >> (6 * i)) & 0x3F));
-}
-
-}  // namespace
 
 std::string utf16_to_utf8(std::u16string_view text) {
   const auto in_block = [](char32_t unit, char32_t start) { return unit >= start && unit < start + 0x400; };

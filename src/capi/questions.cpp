@@ -4,6 +4,7 @@
 
 #include "app/doctor.h"
 #include "app/environment.h"
+#include "app/explain.h"
 #include "app/extension.h"
 #include "app/inspect.h"
 #include "app/list.h"
@@ -19,6 +20,7 @@
 #include "base/lists.h"
 #include "report/diagnosis.h"
 #include "report/environment.h"
+#include "report/explanation.h"
 #include "report/extension.h"
 #include "report/gpus.h"
 #include "report/inspection.h"
@@ -102,6 +104,12 @@ Answer ask_verify(const Session& session, Options& options) {
   return answer_with(options.check_none_left().and_then([&] { return verify_torch(session, wanted); }));
 }
 
+Answer ask_explain(const Session& session, Options& options) {
+  const auto text = options.take("text");
+  if (!text) return failed_answer({"`explain` needs the option `text`"});
+  return answer_with(Result<Explanation>(explain_text(session, *text)));
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -113,6 +121,7 @@ constexpr auto questions = std::to_array<Question>({
     {"plan", ask_plan},
     {"env", ask_env},
     {"torch", ask_torch},
+    {"explain", ask_explain},
     {"extension", ask_extension},
     {"overrides", ask_overrides},
     {"device", ask_device},

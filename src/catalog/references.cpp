@@ -1,6 +1,8 @@
 #include "catalog/references.h"
 
 #include "base/format.h"
+#include "base/lists.h"
+#include "catalog/pattern.h"
 #include "model/target.h"
 
 namespace gpuready {
@@ -47,12 +49,49 @@ Result<void> check_overrides(const Catalog& catalog) {
   return {};
 }
 
+template <class Entry>
+Result<void> check_ids_differ(std::span<const Entry> entries, std::string_view table) {
+  for (const auto& entry : entries) {
+    if (find_first(entries, [&entry](const Entry& each) { return each.id == entry.id; }) == &entry) continue;
+    return bad("signatures.toml", table, &entry - entries.data(), sprint("`{}` is there twice", entry.id));
+  }
+  return {};
+}
+
+Result<void> check_signature(const Catalog& catalog, const Signature& signature) {
+  if (signature.patterns.empty() || signature.causes.empty()) return fail("it needs a pattern and a cause");
+  for (const auto id : signature.causes) {
+    if (find_first(catalog.causes, [id](const Cause& cause) { return cause.id == id; }) == nullptr)
+      return fail(sprint("no [[cause]] has the id `{}`", id));
+  }
+  for (const auto texts : {signature.patterns, signature.context, signature.unless}) {
+    for (const auto text : texts) {
+      const auto pattern = parse_pattern(text);
+      if (!pattern) return fail(sprint("the pattern `{}` {}", printable(text), pattern.error().message));
+    }
+  }
+  return {};
+}
+
+Result<void> check_signatures(const Catalog& catalog) {
+  for (const auto& signature : catalog.signatures) {
+    const auto checked = check_signature(catalog, signature);
+    if (checked) continue;
+    return bad("signatures.toml", "signature", &signature - catalog.signatures.data(), checked.error().message);
+  }
+  return check_ids_differ(catalog.signatures, "signature").and_then([&] {
+    return check_ids_differ(catalog.causes, "cause");
+  });
+}
+
 }  // namespace
 
 Result<void> check_references(const Catalog& catalog) {
   if (catalog.chips.empty()) return fail("catalog file chips.toml has no [[chip]]");
   if (catalog.runtimes.empty()) return fail("catalog file runtimes.toml has no [[runtime]]");
-  return check_channels(catalog).and_then([&] { return check_overrides(catalog); });
+  return check_channels(catalog).and_then([&] { return check_overrides(catalog); }).and_then([&] {
+    return check_signatures(catalog);
+  });
 }
 
 }  // namespace gpuready

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 
@@ -9,7 +11,15 @@
 namespace gpuready {
 
 // It may be a pipe; `-` is standard input.
-Result<std::string> read_input(const std::string& path, std::size_t limit);
+Result<void> read_in_pieces(const std::string& path, std::uint64_t limit,
+                            const std::function<void(std::string_view)>& take);
+
+inline Result<std::string> read_input(const std::string& path, std::size_t limit) {
+  std::string content;
+  const auto read = read_in_pieces(path, limit, [&content](std::string_view piece) { content += piece; });
+  if (!read) return fail(read.error());
+  return content;
+}
 
 // Replaces the file whole or not at all, keeping its permissions and any link to it.
 Result<void> write_atomically(const std::string& path, std::string_view content);

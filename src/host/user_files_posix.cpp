@@ -33,17 +33,20 @@ bool write_all(const Descriptor& file, std::string_view content) {
 
 }  // namespace
 
-Result<std::string> read_input(const std::string& path, std::size_t limit) {
+Result<void> read_in_pieces(const std::string& path, std::uint64_t limit,
+                            const std::function<void(std::string_view)>& take) {
   const Descriptor file(path == "-" ? ::dup(STDIN_FILENO) : ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NOCTTY));
   struct stat info {};
   if (!file || ::fstat(file.get(), &info) != 0) return cannot("read", path);
-  std::string content;
+  std::uint64_t total = 0;
   std::array<char, 16384> buffer;
-  while (content.size() <= limit && static_cast<std::uint64_t>(info.st_size) <= limit) {
+  while (total <= limit && static_cast<std::uint64_t>(info.st_size) <= limit) {
     const auto length = ::read(file.get(), buffer.data(), buffer.size());
-    if (length == 0) return content;
+    if (length == 0) return {};
     if (length < 0 && errno != EINTR) return cannot("read", path);
-    if (length > 0) content.append(buffer.data(), static_cast<std::size_t>(length));
+    if (length < 0) continue;
+    total += static_cast<std::uint64_t>(length);
+    take({buffer.data(), static_cast<std::size_t>(length)});
   }
   return fail(sprint("`{}` is larger than the limit of {}", printable(path), format_bytes(limit)));
 }

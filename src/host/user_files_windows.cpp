@@ -44,20 +44,22 @@ bool move_over(const std::wstring& from, const std::wstring& to) {
 
 }  // namespace
 
-Result<std::string> read_input(const std::string& path, std::size_t limit) {
+Result<void> read_in_pieces(const std::string& path, std::uint64_t limit,
+                            const std::function<void(std::string_view)>& take) {
   const auto named = path == "-" ? Handle() : open_existing(path, GENERIC_READ);
   if (path != "-" && !named) return cannot("read", path);
   HANDLE file = named ? named.get() : ::GetStdHandle(STD_INPUT_HANDLE);
   LARGE_INTEGER size{};
   if (::GetFileType(file) == FILE_TYPE_DISK) ::GetFileSizeEx(file, &size);
-  std::string content;
+  std::uint64_t total = 0;
   std::array<char, 16384> buffer;
-  while (content.size() <= limit && static_cast<std::uint64_t>(size.QuadPart) <= limit) {
+  while (total <= limit && static_cast<std::uint64_t>(size.QuadPart) <= limit) {
     DWORD count = 0;
     const bool was_read = ::ReadFile(file, buffer.data(), static_cast<DWORD>(buffer.size()), &count, nullptr);
     if (!was_read && ::GetLastError() != ERROR_BROKEN_PIPE) return cannot("read", path);
-    if (count == 0) return content;
-    content.append(buffer.data(), count);
+    if (count == 0) return {};
+    total += count;
+    take({buffer.data(), count});
   }
   return fail(sprint("`{}` is larger than the limit of {}", printable(path), format_bytes(limit)));
 }

@@ -13,7 +13,8 @@ set(sources
   formats/offload_bundle formats/pe formats/target_names formats/zip formats/zstd_frame
   base/encoding base/version model/pci model/target formats/tool_output formats/tools/amd_smi formats/tools/collect_env
   formats/tools/hipinfo formats/tools/json_fields formats/tools/listing formats/tools/merge formats/tools/nvidia_smi
-  formats/tools/paste formats/tools/rocm_smi formats/tools/rocminfo)
+  formats/tools/paste formats/tools/rocm_smi formats/tools/rocminfo
+  catalog/pattern decide/log_matcher decide/phrase_finder decide/wrapped_lines formats/log_reader)
 list(TRANSFORM sources REPLACE "(.+)" "${root}/src/\\1.cpp")
 
 add_executable(fuzz driver.cpp ${sources})

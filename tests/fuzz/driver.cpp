@@ -4,10 +4,12 @@
 #include <cstdlib>
 #include <map>
 
+#include "decide/log_matcher.h"
 #include "formats/gpu_file.h"
 #include "formats/imports.h"
 #include "formats/kpack.h"
 #include "formats/loader_cache.h"
+#include "formats/log_reader.h"
 #include "formats/sections.h"
 #include "formats/target_names.h"
 #include "formats/tool_output.h"
@@ -51,6 +53,21 @@ void read_pasted_text(std::string_view bytes) {
   if (output ? output->adapters.empty() : output.error().message.empty()) std::abort();
 }
 
+// The first line is a pattern, and the rest a log, which must read the same whole and a byte at a time.
+void read_log(std::string_view bytes) {
+  const std::string_view pattern = bytes.substr(0, std::min<std::size_t>(bytes.find('\n'), 100));
+  const auto log = bytes.substr(pattern.size());
+  const Signature signature{.patterns = {&pattern, 1}};
+  const auto quote = [&](std::size_t step) {
+    LogMatcher matcher({&signature, 1});
+    LogReader reader([&](std::string_view text, std::uint64_t number) { matcher.read_line(text, number); });
+    for (std::size_t at = 1; at < log.size(); at += step) reader.read(log.substr(at, step));
+    reader.finish();
+    return matcher.sightings().empty() ? std::string() : matcher.sightings().front().line;
+  };
+  if (quote(1) != quote(log.size())) std::abort();
+}
+
 const std::map<std::string_view, Parser> parsers = {
     {"elf", read_library<elf_gpu_sections>},
     {"pe", read_library<pe_gpu_sections>},
@@ -64,6 +81,7 @@ const std::map<std::string_view, Parser> parsers = {
     {"loader-cache", [](std::string_view bytes) { read_loader_cache(bytes); }},
     {"zip", read_zip},
     {"tool-output", read_pasted_text},
+    {"log", read_log},
     {"file-name", [](std::string_view name) { target_in_file_name(name); }},
 };
 

@@ -8,6 +8,7 @@ import zipfile
 
 import pytest
 
+from explain.logs import VARIANTS
 from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, pe, wheel
 from rig.linked import dll, loader_cache, shared_object
 from support import ROOT, require_program
@@ -35,6 +36,9 @@ SEEDS = {
     "loader-cache": [loader_cache({"libz.so.1": "/lib/libz.so.1"})],
     "zip": [wheel({"a.so": library("gfx942"), "b": PLAIN}, how) for how in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)],
     "tool-output": [sample.text.encode() for sample in SAMPLES.values()],
+    "log": [
+        b"{hip|cuda} error*device**x$\n" + save(["HIP error: no device, " * 4 + "x"]) for save in VARIANTS.values()
+    ],
     "file-name": [b"Kernels.so-000-gfx90a-xnack-.hsaco", b"TensileLibrary_lazy_gfx10-3-generic.dat.zlib"],
 }
 

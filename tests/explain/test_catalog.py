@@ -1,0 +1,80 @@
+import json
+import re
+
+import pytest
+
+from support import ROOT
+
+CAUSE = '[[cause]]\nid = "jam"\narea = "driver"\nwhat = "It is jammed"\nfix = "Shake it."\n'
+
+
+def signature(pattern="widget jammed", cause="jam"):
+    return (
+        f'[[signature]]\nid = "own"\npatterns = [{json.dumps(pattern)}]\ncauses = ["{cause}"]\n'
+        'source = "a test"\ndate = 2026-01-01\n'
+    )
+
+
+@pytest.fixture
+def catalog(tmp_path_factory):
+    def write(entries):
+        folder = tmp_path_factory.mktemp("catalog")
+        (folder / "signatures.toml").write_text(f"format = 1\nupdated = 2026-01-01\n{entries}")
+        return folder
+
+    return write
+
+
+@pytest.mark.parametrize(
+    ("pattern", "fits", "does_not"),
+    [
+        ("widget jammed", "WIDGET_JAMMED!", "midwidget jammed"),
+        ("{cog|widget} {|is} jammed", "the cog is jammed", "the cog was jammed"),
+        ("widget*jammed", "widget no. 7 is jammed", "widget number seven hundred is jammed"),
+        ("widget**jammed", "widget number seven hundred is jammed", "jammed widget"),
+        ("widget**jammed", "a long line that ends in a widget\nthat is jammed", "widget\nthat is jammed"),
+        ("jammed$", "it is jammed.", "jammed again"),
+    ],
+)
+def test_the_language_of_patterns(explain, catalog, tmp_path, pattern, fits, does_not):
+    options = ["--catalog", catalog(signature(pattern) + CAUSE), "--sysroot", tmp_path]
+    assert [match["cause"] for match in explain(fits, *options)] == ["It is jammed"]
+    assert explain(does_not, *options) == []
+
+
+@pytest.mark.parametrize(
+    ("entries", "complaint"),
+    [
+        (signature(cause="other") + CAUSE, "no [[cause]] has the id `other`"),
+        (signature() * 2 + CAUSE, "[[signature]] number 2: `own` is there twice"),
+        (signature() + CAUSE * 2, "[[cause]] number 2: `jam` is there twice"),
+        (signature("a {b|c") + CAUSE, "out of place"),
+        (signature("a|b") + CAUSE, "out of place"),
+        (signature("jammed*") + CAUSE, "no letter or digit"),
+        (signature("a" * 65) + CAUSE, "more than 64 letters"),
+        (signature("{a|b}" * 30) + CAUSE, "more than 256 spellings"),
+    ],
+)
+def test_a_faulty_catalog_is_refused(gpuready, catalog, entries, complaint):
+    outcome = gpuready("explain", "--catalog", catalog(entries))
+    assert outcome.status == 2
+    assert complaint in outcome.stderr
+
+
+def ids_under(key):
+    text = (ROOT / "catalog/signatures.toml").read_text(encoding="utf-8")
+    lists = re.findall(rf"^{key} = \[(.*?)\]", text, re.MULTILINE | re.DOTALL)
+    return set(re.findall(r'"(.+?)"', " ".join(lists)))
+
+
+def test_every_cause_belongs_to_a_message():
+    text = (ROOT / "catalog/signatures.toml").read_text(encoding="utf-8")
+    assert set(re.findall(r'\[\[cause\]\]\nid = "(.+)"', text)) == ids_under("causes")
+
+
+def test_every_finding_that_a_cause_names_is_a_check_of_doctor(gpuready, tmp_path):
+    answer = gpuready("doctor", "--json", "--sysroot", tmp_path).json()
+    found = [each for root in answer["findings"] for each in [root, *root["consequences"]]]
+    checks = {*answer["passed"], *(each["id"] for each in found + answer["unchecked"])}
+    assert ids_under("findings")
+    assert ids_under("findings") - checks == set()
