@@ -12,8 +12,8 @@
 namespace gpuready {
 namespace {
 
-// In letters and digits: about a screenful.
-constexpr std::int64_t context_reach = 2000;
+// In bytes: about a screenful.
+constexpr std::int64_t context_reach = 2500;
 constexpr std::size_t most_unfinished = 4;
 constexpr std::size_t longest_quote = 1000;
 
@@ -76,6 +76,7 @@ void LogMatcher::read_line(std::string_view text, std::uint64_t number) {
 
   for (const auto signature : stirred_) settle(progress_[signature]);
   stirred_.clear();
+  offset_ += std::ssize(text);
 }
 
 // A new cursor reads the whole line. One from the line above reads only as far as the phrase that it is in.
@@ -121,7 +122,7 @@ void LogMatcher::advance(std::size_t index, Stretch found, unsigned length, std:
   step.reached = found;
   if (!step.is_last) return;
   add_once(stirred_, step.signature);
-  if (step.role == Role::context) progress.context = found;
+  if (step.role == Role::context) progress.context_at = offset_ + static_cast<std::int64_t>(column);
   if (step.role == Role::veto) progress.veto = found;
   if (step.role == Role::message && !progress.message) {
     progress.message = found;
@@ -132,10 +133,10 @@ void LogMatcher::advance(std::size_t index, Stretch found, unsigned length, std:
 void LogMatcher::settle(Progress& progress) {
   if (progress.message && !(progress.veto && progress.veto->last_row >= progress.message->first_row)) {
     progress.sighting = quote(progress);
-    progress.sighted_at = progress.message->end;
+    progress.sighted_at = offset_ + static_cast<std::int64_t>(progress.column);
   }
   progress.message.reset();
-  const bool has_context = progress.context && std::abs(progress.context->end - progress.sighted_at) <= context_reach;
+  const bool has_context = progress.context_at && std::abs(*progress.context_at - progress.sighted_at) <= context_reach;
   progress.is_certain = progress.sighting && (progress.signature->context.empty() || has_context);
 }
 

@@ -54,7 +54,7 @@ class LogMatcher {
   struct Progress {
     const Signature* signature = nullptr;
     std::optional<Stretch> message;
-    std::optional<Stretch> context;
+    std::optional<std::int64_t> context_at;
     std::optional<Stretch> veto;
     std::size_t column = 0;  // at which the message ends
     std::optional<Sighting> sighting;
@@ -90,6 +90,7 @@ class LogMatcher {
   std::int64_t row_ = 0;
   std::int64_t message_row_ = 0;  // where the message that this line may belong to began
   std::int64_t position_ = 0;
+  std::int64_t offset_ = 0;         // of this line, in bytes
   std::size_t letters_end_ = 0;     // the column after this line's last letter
   std::vector<Cursor> unfinished_;  // phrases that the line's end broke off
   std::vector<Cursor> carried_;
