@@ -22,7 +22,8 @@ def ids_in(answer):
 def documented(finding):
     """The area and the severities that the manual gives."""
     page = (ROOT / "docs/findings.md").read_text()
-    return re.search(rf"^\| `{finding}` \| (\w+) \| ([^|]+) \|", page, re.MULTILINE).groups()
+    row = re.search(rf"^\| `{finding}` \| ([^|]+) \|", page, re.MULTILINE)
+    return re.findall(r"^## (\w+)", page[: row.start()], re.MULTILINE)[-1].lower(), row[1]
 
 
 @pytest.mark.parametrize("name", SCENARIOS)
@@ -34,6 +35,8 @@ def test_the_cause_comes_first_and_its_fix_mends_it(desk, name):
     assert answer["findings"], answer["unchecked"]
     first = answer["findings"][0]
     assert (first["id"], first["severity"]) == (scenario.finding, scenario.severity), ids_in(answer)
+    area, severities = documented(scenario.finding)
+    assert first["area"] == area and scenario.severity in severities
     assert first["summary"] and first["evidence"] and first["fix"]["text"]
     if desk.edit is None:
         desk.replayed(lambda machine: None)
