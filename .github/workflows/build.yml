@@ -38,7 +38,7 @@ jobs:
         if: matrix.system == 'linux'
         run: |
           sudo apt-get update
-          sudo apt-get install --yes ninja-build fish libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev \
+          sudo apt-get install --yes ninja-build fish zsh mandoc libcli11-dev libfmt-dev nlohmann-json3-dev libtomlplusplus-dev \
             libexpected-dev libzstd-dev zlib1g-dev libgtest-dev libgmock-dev librapidcheck-dev
       - name: Install the libraries (macOS)
         if: matrix.system == 'macos'

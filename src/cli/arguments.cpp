@@ -90,19 +90,21 @@ Result<void> read_options(Words words, const std::vector<Option>& options, std::
 
 }  // namespace
 
-Result<Invocation> parse_arguments(Words words) {
-  Invocation call;
-  bool wants_help = false;
-  bool wants_version = false;
-  const std::vector<Option> common = {
+std::vector<Option> common_options(Invocation& call) {
+  return {
       {"--json", "", "Print one JSON object", &call.json},
       {"--python", "PATH", "An interpreter or an environment's folder", &call.sources.python},
       {"--replay", "FILE", "Answer from a capture instead of this machine", &call.sources.replay},
       {"--sysroot", "DIR", "Read the machine under DIR instead of /", &call.sources.sysroot},
       {"--catalog", "DIR", "Catalog files that replace the built-in ones", &call.sources.catalog},
-      {"-h,--help", "", "Show this help", &wants_help},
-      {"--version", "", "Show the version", &wants_version},
+      {"-h,--help", "", "Show this help", &call.wants_help},
+      {"--version", "", "Show the version", &call.wants_version},
   };
+}
+
+Result<Invocation> parse_arguments(Words words) {
+  Invocation call;
+  const auto common = common_options(call);
   const auto entry = take_command(words, common);
   if (!entry) return fail(entry.error());
   auto command = (*entry)->make();
@@ -112,9 +114,9 @@ Result<Invocation> parse_arguments(Words words) {
   if ((*entry)->starts_a_program) call.child = take_child(words, options);
   if (const auto read = read_options(std::move(words), options, (*entry)->name); !read) return fail(read.error());
 
-  if (wants_help) {
+  if (call.wants_help) {
     call.text = help_text(**entry, own, common);
-  } else if (wants_version) {
+  } else if (call.wants_version) {
     call.text = "gpuready " GPUREADY_VERSION "\n";
   } else {
     call.command = std::move(command);

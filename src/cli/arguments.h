@@ -13,8 +13,13 @@ struct Invocation {
   std::string text;
   Sources sources;
   bool json = false;
+  bool wants_help = false;
+  bool wants_version = false;
   std::vector<std::string> child;
 };
+
+// The options of every command, which fill `call` in.
+std::vector<Option> common_options(Invocation& call);
 
 // `words` are the program's arguments, without its name.
 Result<Invocation> parse_arguments(std::vector<std::string> words);

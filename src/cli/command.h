@@ -17,6 +17,7 @@ struct Option {
   std::string_view value_name;
   std::string_view help;
   std::variant<bool*, std::optional<std::string>*, std::vector<std::string>*> value;
+  std::string_view suggestions = {};  // values for a shell to offer, with spaces between
 };
 
 struct Context {

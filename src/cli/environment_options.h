@@ -10,6 +10,8 @@
 // The options of the commands that set or print variables.
 namespace gpuready {
 
+constexpr std::string_view shell_suggestions = "bash fish powershell cmd dotenv";
+
 inline Option repair_option(bool& repair) {
   return {"--repair", "", "Also replace or unset values of yours that do harm", &repair};
 }

@@ -2,28 +2,33 @@
 
 #include "app/terminal.h"
 #include "base/format.h"
+#include "base/text.h"
 
 namespace gpuready {
 namespace {
 
-std::string usage(const CommandEntry& command, const std::vector<Option>& own) {
-  auto line = sprint("gpuready {} [OPTIONS]", command.name.empty() ? "[COMMAND]" : command.name);
-  for (const auto& option : own) {
-    if (!option.name.starts_with('-')) line += sprint(" {}", option.value_name);
-  }
-  return command.starts_a_program ? line + " -- COMMAND..." : line;
-}
-
 std::string option_lines(const std::vector<Option>& options, const Style& style) {
   std::string text;
-  for (const auto& option : options) {
-    const auto name = option.name.starts_with('-') ? replace_all(option.name, ",", ", ") + " " : "";
-    text += style.item(sprint("  {:<22} ", name + std::string(option.value_name)), option.help);
-  }
+  for (const auto& option : options) text += style.item(sprint("  {:<22} ", option_label(option)), option.help);
   return text;
 }
 
 }  // namespace
+
+std::string usage(const CommandEntry& command, const std::vector<Option>& own) {
+  auto line = sprint("gpuready {} [OPTIONS]", command.name.empty() ? "[COMMAND]" : command.name);
+  for (const auto& option : own) {
+    if (!option.name.starts_with('-')) line += " " + option_label(option);
+  }
+  return command.starts_a_program ? line + " -- COMMAND..." : line;
+}
+
+std::string option_label(const Option& option) {
+  if (option.name.starts_with('-'))
+    return std::string(trim(sprint("{} {}", replace_all(option.name, ",", ", "), option.value_name)));
+  if (!option.value_name.empty()) return std::string(option.value_name);
+  return sprint("{}{}", option.name, std::holds_alternative<std::vector<std::string>*>(option.value) ? "..." : "");
+}
 
 std::string help_text(const CommandEntry& command, const std::vector<Option>& own, const std::vector<Option>& common) {
   const auto style = style_for(Stream::output);
@@ -34,7 +39,7 @@ std::string help_text(const CommandEntry& command, const std::vector<Option>& ow
   if (command.name.empty()) {
     std::string lines;
     for (const auto* entry : all_commands().subspan(1))
-      lines += style.item(sprint("  {:<10} ", entry->name), entry->summary);
+      lines += style.item(sprint("  {:<12} ", entry->name), entry->summary);
     add_section("Commands:", lines);
   }
   add_section("Options:", option_lines(own, style));

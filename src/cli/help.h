@@ -7,6 +7,11 @@
 
 namespace gpuready {
 
+// "gpuready targets [OPTIONS] PATH..."
+std::string usage(const CommandEntry& command, const std::vector<Option>& own);
+// "-o, --output FILE"
+std::string option_label(const Option& option);
+
 std::string help_text(const CommandEntry& command, const std::vector<Option>& own, const std::vector<Option>& common);
 
 }  // namespace gpuready

@@ -22,6 +22,9 @@ void print_warnings(const std::vector<std::string>& warnings);
 // Gives `status` back, for the caller to return.
 int print_error(const Error& error, int status = exit_bad_input);
 
+// An answer that is one text; in JSON it is the field `text`.
+int print_text(const Context& context, std::string_view text);
+
 // Prints the answer as the user asked for it, or its error.
 template <class Answer>
 int print_answer(const Context& context, const Result<Answer>& answer) {

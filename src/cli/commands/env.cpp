@@ -8,7 +8,7 @@ namespace {
 
 class Env final : public Command {
   std::vector<Option> options() override {
-    return {{"--shell", "NAME", "bash, fish, powershell, cmd or dotenv. Default: your own", &shell_},
+    return {{"--shell", "NAME", "bash, fish, powershell, cmd or dotenv. Default: your own", &shell_, shell_suggestions},
             repair_option(repair_)};
   }
 

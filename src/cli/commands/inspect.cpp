@@ -11,8 +11,8 @@ namespace {
 
 class Inspect final : public Command {
   std::vector<Option> options() override {
-    return {
-        {"--shell", "[NAME]", "Print the variables for building an extension. Default: for your own shell", &shell_}};
+    return {{"--shell", "[NAME]", "Print the variables for building an extension. Default: for your own shell", &shell_,
+             shell_suggestions}};
   }
 
   int run(const Context& context) override {

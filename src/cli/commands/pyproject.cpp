@@ -12,7 +12,8 @@ class UpdateProject final : public Command {
   std::vector<Option> options() override {
     std::vector<Option> all = {
         {"FILE", "", "A pyproject.toml (the default), or a requirements file: *.txt or *.in", &values_.file},
-        {"--extra", "NAME", "Only this extra: rocm, cuda, xpu or cpu. May be repeated", &values_.extras},
+        {"--extra", "NAME", "Only this extra: rocm, cuda, xpu or cpu. May be repeated", &values_.extras,
+         "rocm cuda xpu cpu"},
         {"--check", "", "Change nothing; exit 1 if the file would get the wrong build", &values_.check},
         {"--index-url", "URL", "A mirror that stands in for the planned index", &values_.index_url},
     };

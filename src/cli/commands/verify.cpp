@@ -8,7 +8,8 @@ namespace {
 
 class Verify final : public Command {
   std::vector<Option> options() override {
-    return {{"--device", "D", "cpu, cuda, rocm, xpu, mps or dml, with :N for one of several", &options_.device},
+    return {{"--device", "D", "cpu, cuda, rocm, xpu, mps or dml, with :N for one of several", &options_.device,
+             "cpu cuda rocm xpu mps dml"},
             {"--compile", "", "Also check torch.compile", &options_.compile},
             {"--timeout", "SECONDS", "The time that each check may take (default: 60)", &options_.timeout}};
   }

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string>
+
+namespace gpuready {
+
+// gpuready(1) in roff, from the same table of commands as --help.
+std::string man_page();
+
+}  // namespace gpuready
