@@ -15,7 +15,9 @@ namespace gpuready {
 namespace {
 
 constexpr int deepest_nesting = 16;
-constexpr std::size_t largest_file = 8 << 20;
+// Of all files together, each counted as often as it is included.
+constexpr int most_files = 1000;
+constexpr std::size_t most_bytes = 8 << 20;
 
 std::string_view without_comment(std::string_view line) {
   for (std::size_t i = 0; i < line.size(); ++i) {
@@ -50,10 +52,22 @@ struct Reader {
   bool keep_indexes;
   Redactor& redactor;
   AppRequirements result;
+  int files_read = 0;
+  std::size_t bytes_read = 0;
+
+  std::string read_within_limits(const std::string& path, int depth) {
+    if (depth > deepest_nesting) {
+      throw Stop{{sprint("`{}` includes itself, or lies more than {} levels deep", printable(path), deepest_nesting)}};
+    }
+    if (++files_read > most_files) throw Stop{{sprint("the requirements take more than {} files", most_files)}};
+    auto bytes = or_stop(read_input(path, most_bytes));
+    bytes_read += bytes.size();
+    if (bytes_read <= most_bytes) return bytes;
+    throw Stop{{sprint("the requirements files together are larger than the limit of {}", format_bytes(most_bytes))}};
+  }
 
   void read_file(const std::string& path, int depth) {
-    if (depth > deepest_nesting) throw Stop{{sprint("`{}` includes itself", printable(path))}};
-    const auto text = decode_text(or_stop(read_input(path, largest_file))) + "\n";
+    const auto text = decode_text(read_within_limits(path, depth)) + "\n";
     std::string line;
     int number = 0;
     for (const auto piece : split(text, '\n')) {

@@ -35,6 +35,9 @@ Result<LoadedCatalog> load_catalog_folder(const std::string& folder) {
     if (!lower(name).ends_with(".toml") || name.starts_with('.')) continue;
     auto path = join_path(folder, name);
     auto bytes = live.read(path, largest_catalog_file);
+    if (!bytes && bytes.error() == Access::too_large) {
+      return fail(sprint("`{}` is larger than the limit of {}", printable(path), format_bytes(largest_catalog_file)));
+    }
     if (!bytes) return fail(sprint("cannot read the catalog file `{}`: {}", printable(path), describe(bytes.error())));
     files.push_back({std::move(path), std::move(*bytes)});
   }

@@ -27,7 +27,8 @@ Result<VersionRange> VersionRange::parse(std::string_view text) {
     return fail(sprint("`{}` is not a version specifier", printable(text)),
                 "write it as pip does, such as '==2.8.*' or '>=2.6,<2.9'");
   };
-  if (text.size() > longest_range) return invalid();
+  if (text.size() > longest_range)
+    return fail(sprint("the version specifier is longer than {} characters", longest_range));
   VersionRange range;
   for (auto piece : split(text, ',')) {
     piece = trim(piece);

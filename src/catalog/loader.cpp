@@ -192,7 +192,8 @@ void refuse_deep_keys(std::string_view text) {
   toml::source_index number = 0;
   for (const auto line : split(text, '\n')) {
     ++number;
-    if (std::count(line.begin(), line.end(), '.') > most_dots) throw BadEntry{{number, 1}, "the line is too long"};
+    if (std::count(line.begin(), line.end(), '.') > most_dots)
+      throw BadEntry{{number, 1}, sprint("the line has more than {} dots", most_dots)};
   }
 }
 

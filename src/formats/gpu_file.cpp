@@ -1,5 +1,6 @@
 #include "formats/gpu_file.h"
 
+#include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"
 #include "formats/kpack.h"
@@ -21,7 +22,8 @@ Result<GpuFile> read_sections(PageReader& file, const GpuSections& sections, Rea
   }
   // A linker leaves one. Very many, over the same bytes, would take without end.
   constexpr std::size_t most_sections = 16;
-  if (sections.bundles.size() > most_sections) return fail("it has too many sections of GPU code");
+  if (sections.bundles.size() > most_sections)
+    return fail(sprint("it has more than {} sections of GPU code", most_sections));
   for (const auto& section : sections.bundles) {
     const auto targets = bundle_targets(file, section, reach);
     if (!targets) return fail(targets.error());

@@ -151,7 +151,8 @@ class BundleWalk {
     if (!start) return fail(start.error());
     if (!start->starts_with(plain_magic)) return fail("it does not start as a bundle does");
     const auto count = u64_at(*start, plain_magic.size());
-    if (count > longest_table / entry_size) return fail(sprint("it claims {} entries", count));
+    if (count > longest_table / entry_size)
+      return fail(sprint("it claims {} entries, and the limit of its table is {} bytes", count, longest_table));
 
     std::uint64_t size = 0;
     for (std::uint64_t index = 0; index < count; ++index) {
