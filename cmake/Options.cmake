@@ -31,7 +31,29 @@ endif()
 if(GPUREADY_SANITIZE)
   add_compile_options(-fsanitize=${GPUREADY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GPUREADY_SANITIZE})
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Together these halve the time to compile.
+    set(ignored "${CMAKE_CURRENT_LIST_DIR}/sanitizer_ignore.txt")
+    add_compile_options(-fsanitize-ignorelist=${ignored})
+    if(GPUREADY_SANITIZE MATCHES "address")
+      add_compile_options(-fsanitize-address-outline-instrumentation)
+    endif()
+    if(GPUREADY_SANITIZE MATCHES "fuzzer")
+      add_compile_options(-fsanitize-coverage-ignorelist=${ignored})
+    endif()
+  endif()
 endif()
+
+# gpuready_precompile(TARGET [HEADER...]). It hides a missing #include and clang-tidy cannot read GCC's, so it is for
+# the extra builds alone.
+function(gpuready_precompile target)
+  if(GPUREADY_PRECOMPILE)
+    target_precompile_headers(${target} PRIVATE <algorithm> <array> <charconv> <functional> <map> <memory> <optional>
+      <set> <span> <string> <vector> "${PROJECT_SOURCE_DIR}/src/base/format.h" "${PROJECT_SOURCE_DIR}/src/base/result.h"
+      ${ARGN})
+  endif()
+endfunction()
 
 # Loading libstdc++ and relocating the catalog's pointers would each take longer than the work itself.
 function(gpuready_link_for_fast_start target)
