@@ -106,10 +106,12 @@ class WheelIndex:
     """Any number of indexes, each under its own name.
 
     `intercept(path, headers)`, if set, sees each request first, and may block it or return a status to answer with.
+    `pages` has anything else to serve, as {path: (content type, bytes)}.
     """
 
     def __init__(self):
         self.wheels = {}
+        self.pages = {}
         self.requests = []
         self.intercept = None
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
@@ -162,9 +164,10 @@ class _Handler(BaseHTTPRequestHandler):
         index = self.server.index
         index.requests.append(self.path)
         status = index.intercept(self.path, self.headers) if index.intercept else None
-        content = None if status else index.content_at(self.path)
+        kind = "application/octet-stream" if self.path.endswith(".whl") else "text/html"
+        kind, content = (kind, None) if status else index.pages.get(self.path) or (kind, index.content_at(self.path))
         self.send_response(status or (404 if content is None else 200))
-        self.send_header("Content-Type", "application/octet-stream" if self.path.endswith(".whl") else "text/html")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Length", str(len(content or b"")))
         self.end_headers()
         return content or b""
