@@ -1,0 +1,143 @@
+#!/usr/bin/env python3
+"""Write docs/support.md from what `gpuready plan --json` answers for each chip in the catalog. Needs Python 3.11."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import tomllib  # type: ignore[import-not-found]  # Types are checked as Python 3.9.
+
+ROOT = Path(__file__).resolve().parent.parent
+SYSTEMS = {"linux": "Linux", "windows": "Windows", "wsl": "WSL2", "macos": "macOS"}
+VENDORS = {"amd": ("AMD", "1002"), "nvidia": ("NVIDIA", "10de"), "intel": ("Intel", "8086"), "apple": ("Apple", "106b")}
+EVIDENCE = {
+    "vendor-supported": "**supported**",
+    "built-untested": "untested",
+    "community-workaround": "workaround",
+    "unconfirmed": "unconfirmed",
+}
+# A product line and a model in it, without suffixes. The second pattern serves chips that the first finds no name for.
+LINES = [
+    r"(RX |RX Vega )(\d{2,4})\b|(Instinct )(MI\d+)|(Radeon )(VII|\d{3}M|80\d\dS)\b|(Steam )(Deck)"
+    r"|GeForce (RTX |GTX )(\d{3,4})\b|(Arc )([AB]\d{3}|\d{3}[VT])\b"
+    r"|(?<!Pro )()\b(G?[ABH][1-3]00|[PV]100|T4|L40?|A[1-4]0)\b"
+    r"|(Jetson )(.+)|(DGX )(Spark)|(Data Center GPU )(Max)",
+    r"(R9 |HD |Radeon Pro |Ryzen AI \d )(V?\d{3,4}|Fury)",
+]
+MOST_NUMBERS = 6
+INTRODUCTION = """\
+# Supported GPUs
+
+The build that `gpuready plan` chooses for each GPU alone, on x86-64 or Apple silicon, with any Python and driver. A cell
+has the channel, the torch version and the level of evidence. For one card, ask
+`gpuready plan --gpu "RX 6800" --os windows`.
+
+| Evidence | Meaning |
+| --- | --- |
+| **supported** | The vendor lists this GPU for that build |
+| untested | The build has kernels for it, which the vendor does not test |
+| workaround | It runs as a related chip, through a variable that `gpuready env` sets |
+| CPU | No confirmed build uses this GPU on that system, so the plan is the CPU build |
+
+The levels come from the [catalog](catalog.md)'s sources, not from runs of gpuready on these GPUs. Names leave out suffixes
+such as XT and Ti, and a laptop's GPU can be another chip than the desktop card of its number.
+`scripts/support_matrix.py` writes this page.
+"""
+
+
+def plan_for(program: Path, system: str, gpus: list[str]) -> Any:
+    command = [str(program), "plan", "--json", "--os", system, *(f"--gpu={gpu}" for gpu in gpus)]
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("GPUREADY_")}
+    done = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8", timeout=60)
+    if done.returncode not in (0, 1):
+        sys.exit(
+            f"error: `plan` failed for {gpus[0]} on {system}; is the program built from this catalog?\n{done.stderr}"
+        )
+    return json.loads(done.stdout)
+
+
+def product_names(program: Path, lists: list[Any]) -> dict[str, list[str]]:
+    """By target. The program says which chip a PCI id is."""
+    by_id = defaultdict(list)
+    for each in lists:
+        for product in each["products"]:
+            by_id[f"{VENDORS[each['vendor']][1]}:{product['id']:04x}"].append(product["name"])
+    by_target = defaultdict(list)
+    while by_id:
+        # A plan lists only the GPUs that its build serves; the others are asked for again.
+        for gpu in plan_for(program, "linux", sorted(by_id)[:100])["gpus"]:
+            by_target[gpu["target"]] += by_id.pop(gpu["pci_id"])
+    return by_target
+
+
+def short_names(names: list[str]) -> str:
+    for pattern in LINES:
+        numbers = defaultdict(set)
+        for name in names:
+            for match in re.finditer(pattern, name):
+                line, number = (part for part in match.groups() if part is not None)
+                numbers[line].add(number)
+        if numbers:
+            return "; ".join(line + abridged(numbers[line]) for line in sorted(numbers, reverse=True))
+    return ""
+
+
+def abridged(numbers: set[str]) -> str:
+    ordered = sorted(numbers, key=lambda number: (len(number), number))
+    return ", ".join(ordered) if len(ordered) <= MOST_NUMBERS else f"{ordered[0]} to {ordered[-1]}"
+
+
+def cell(plan: Any) -> str:
+    if plan["backend"] in (None, "cpu"):
+        return "CPU" if plan["backend"] else "none"
+    return f"`{plan['channel']}` {'.'.join(plan['torch_version'].split('.')[:2])} {EVIDENCE[plan['evidence']]}"
+
+
+def table(program: Path, chips: list[Any], names: dict[str, list[str]]) -> Iterator[str]:
+    """Neighbours with the same answers share a row, and a system on which no chip runs has no column."""
+    cells = {system: [cell(plan_for(program, system, [chip["target"]])) for chip in chips] for system in SYSTEMS}
+    cells = {system: column for system, column in cells.items() if set(column) != {"CPU"}}
+    yield row("GPU", "Target", *(SYSTEMS[system] for system in cells))
+    yield row(*["---"] * (2 + len(cells)))
+    for answers, alike in groupby(zip(chips, zip(*cells.values())), key=lambda pair: pair[1]):
+        group = [chip for chip, _ in alike]
+        known_as = [short_names(names[chip["target"]] + chip.get("products", [])) or chip["codename"] for chip in group]
+        yield row("<br>".join(known_as), "<br>".join(chip["target"] for chip in group), *answers)
+
+
+def row(*cells: str) -> str:
+    return f"| {' | '.join(cells)} |"
+
+
+def page(program: Path) -> str:
+    chips = tomllib.loads((ROOT / "catalog/chips.toml").read_text("utf-8-sig"))["chip"]
+    names = product_names(program, tomllib.loads((ROOT / "catalog/products.toml").read_text("utf-8-sig"))["list"])
+    lines = [INTRODUCTION.rstrip()]
+    for vendor, (label, _) in VENDORS.items():
+        newest_first = [chip for chip in reversed(chips) if chip["vendor"] == vendor]
+        lines += ["", f"## {label}", "", *table(program, newest_first, names)]
+    return "\n".join(lines) + "\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=ROOT / "docs/support.md", metavar="FILE")
+    options = parser.parse_args()
+    program = Path(os.environ.get("GPUREADY_BIN") or ROOT / "build/gpuready").resolve()
+    if not program.is_file():
+        parser.error(f"{program} is not there; run scripts/build, or set GPUREADY_BIN")
+    options.output.write_bytes(page(program).encode())
+
+
+if __name__ == "__main__":
+    main()
