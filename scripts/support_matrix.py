@@ -32,14 +32,14 @@ LINES = [
     r"|GeForce (RTX |GTX )(\d{3,4})\b|(Arc )([AB]\d{3}|\d{3}[VT])\b"
     r"|(?<!Pro )()\b(G?[ABH][1-3]00|[PV]100|T4|L40?|A[1-4]0)\b"
     r"|(Jetson )(.+)|(DGX )(Spark)|(Data Center GPU )(Max)",
-    r"(R9 |HD |Radeon Pro |Ryzen AI \d )(V?\d{3,4}|Fury)",
+    r"(R9 |Radeon Pro )(V?(?!200)\d{3,4}|Fury)",
 ]
 MOST_NUMBERS = 6
 INTRODUCTION = """\
 # Supported GPUs
 
-The build that `gpuready plan` chooses for each GPU alone, on x86-64 or Apple silicon, with any Python and driver. A cell
-has the channel, the torch version and the level of evidence. For one card, ask
+The build that `gpuready plan` chooses for each GPU alone, on x86-64 or Apple silicon, with any Python and driver.
+A cell has the channel, the torch version and the level of evidence. For one card, ask
 `gpuready plan --gpu "RX 6800" --os windows`.
 
 | Evidence | Meaning |
@@ -49,14 +49,14 @@ has the channel, the torch version and the level of evidence. For one card, ask
 | workaround | It runs as a related chip, through a variable that `gpuready env` sets |
 | CPU | No confirmed build uses this GPU on that system, so the plan is the CPU build |
 
-The levels come from the [catalog](catalog.md)'s sources, not from runs of gpuready on these GPUs. Names leave out suffixes
-such as XT and Ti, and a laptop's GPU can be another chip than the desktop card of its number.
+The levels come from the [catalog](catalog.md)'s sources, not from runs of gpuready on these GPUs. Names leave out
+suffixes such as XT and Ti, and a laptop's GPU can be another chip than the desktop card of its number.
 `scripts/support_matrix.py` writes this page.
 """
 
 
-def plan_for(program: Path, system: str, gpus: list[str]) -> Any:
-    command = [str(program), "plan", "--json", "--os", system, *(f"--gpu={gpu}" for gpu in gpus)]
+def plan_for(program: Path, system: str, gpus: list[str], *options: str) -> Any:
+    command = [str(program), "plan", "--json", "--os", system, *options, *(f"--gpu={gpu}" for gpu in gpus)]
     variables = {name: value for name, value in os.environ.items() if not name.startswith("GPUREADY_")}
     done = subprocess.run(command, env=variables, capture_output=True, encoding="utf-8", timeout=60)
     if done.returncode not in (0, 1):
@@ -72,11 +72,12 @@ def product_names(program: Path, lists: list[Any]) -> dict[str, list[str]]:
     for each in lists:
         for product in each["products"]:
             by_id[f"{VENDORS[each['vendor']][1]}:{product['id']:04x}"].append(product["name"])
-    by_target = defaultdict(list)
-    while by_id:
-        # A plan lists only the GPUs that its build serves; the others are asked for again.
-        for gpu in plan_for(program, "linux", sorted(by_id)[:100])["gpus"]:
-            by_target[gpu["target"]] += by_id.pop(gpu["pci_id"])
+    by_target: dict[str, list[str]] = defaultdict(list)
+    ids = sorted(by_id)
+    for start in range(0, len(ids), 200):
+        # Any other plan lists only the GPUs that its build serves.
+        for gpu in plan_for(program, "linux", ids[start : start + 200], "--channel=cpu")["gpus"]:
+            by_target[gpu["target"]] += by_id[gpu["pci_id"]]
     return by_target
 
 

@@ -265,7 +265,7 @@ def test_a_damaged_catalog_is_named(indexes, capsys, catalog):
     assert "channels.toml is not a valid catalog" in capsys.readouterr().err
 
 
-def test_the_command_asks_for_every_live_index(indexes):
+def test_it_asks_for_every_live_index(indexes):
     command = [sys.executable, support.ROOT / "scripts/check_catalog.py", "--base-url", indexes.server.url("mirror")]
     done = subprocess.run(command, capture_output=True, text=True, timeout=30)
     assert (done.returncode, done.stdout) == (2, "")

@@ -1,0 +1,271 @@
+"""The machine on which the manual's reader types: two RX 6700 XT, a torch that runs on them only with an override, and
+every file and program that an example names. To make a new example run, add what it needs to FILES or PROGRAMS.
+"""
+
+import contextlib
+import io
+import os
+import pty
+import re
+import shlex
+import shutil
+import signal
+import subprocess
+import sys
+import time
+import venv
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import support
+from docs import tables
+from rig import mktree, torch_env, wheel_index
+from tool_samples import SAMPLES
+
+TIME_LIMIT_S = 60
+ERROR = "RuntimeError: HIP error: invalid device function"
+ROCMINFO = SAMPLES["rocminfo-under-an-override"].text
+TRAIN = f"""
+import os, sys
+sys.exit(0 if os.environ.get("HSA_OVERRIDE_GFX_VERSION") == "10.3.0" else {ERROR!r})
+"""
+PYPROJECT = """
+[build-system]
+requires = []
+build-backend = "backend"
+backend-path = ["."]
+
+[project]
+name = "app"
+version = "1.0"
+requires-python = ">=3.11"
+"""
+BACKEND = """
+import shutil
+def build_wheel(folder, *_, **__):
+    shutil.copy("app-1.0-py3-none-any.whl", folder)
+    return "app-1.0-py3-none-any.whl"
+"""
+FILES = {
+    "train.py": TRAIN,
+    "train.log": ERROR,
+    "their.log": ERROR,
+    "bug-report.txt": ROCMINFO,
+    "requirements.txt": "torch\n",
+    "pyproject.toml": PYPROJECT + "\n[tool.uv]\npackage = false\n",
+    "backend.py": BACKEND,
+    "app-1.0-py3-none-any.whl": wheel_index.wheel("app", "1.0").content,
+    "test_app.py": "def test_the_plugin_is_on(request):\n    assert 'gpuready_empty_cache' in request.fixturenames\n",
+}
+LIBRARIES = {
+    "librocrand.so.1": "gfx803 gfx900:xnack- gfx906:xnack- gfx908:xnack- gfx90a:xnack+ gfx90a:xnack- gfx1030",
+    "root/opt/rocm/lib/librocblas.so": "gfx1030",
+}
+DESK = {"gpus": [{"chip": "gfx1031", "bus": bus} for bus in (3, 4)]}
+NODE = mktree.PRESETS["mi300x8"]
+CAPTURES = [
+    (["machine.json", "their-machine.json", "works.json"], DESK),
+    (["fails.json"], {**DESK, "kfd": "denied"}),
+    (["fleet/ash.json", "fleet/birch.json", "fleet/elm.json"], NODE),
+    (["fleet/cedar.json"], {**NODE, "gpus": [gpu for gpu in NODE["gpus"] if gpu["bus"] != 0x47]}),
+]
+ENVIRONMENTS = [".venv", "ComfyUI/venv"]
+# With TOOLS and the environment's Python, they are all of PATH: no example can reach the real ssh or sudo.
+PROGRAMS = {
+    "rocminfo": f"printf %s {shlex.quote(ROCMINFO)}",
+    "dmesg": "echo '[ 12.3] amdgpu 0000:03:00.0: amdgpu: ring gfx_0.0.0 timeout, signaled seq=1, emitted seq=3'",
+    "man": "exec grep -c '^.TH'",
+    "Out-String": "exec cat",
+    "Invoke-Expression": "exec grep -c .",
+    "ssh": 'shift; exec "$@"',
+    "sudo": 'exec "$@"',
+    "pip": f'exec "{sys.executable}" -m pip --python .venv "$@"',
+    "pytest": f'PYTHONPATH="{support.PROGRAM.parent}/python" exec "{sys.executable}" -m pytest "$@"',
+}
+TOOLS = ["bash", "sh", "cat", "cp", "mv", "mkdir", "grep", "head", "tee", "env"]
+# What the Python examples take as given.
+PYTHON_NAMES = f"""
+import gpuready
+error, example = RuntimeError({ERROR!r}), 1
+def load_model():
+    import torch
+    return torch.nn.Linear(8, 8)
+"""
+# A torch that computes nothing: each of verify's checks starts with manual_seed, which makes it pass.
+TORCH = f"""{(support.ROOT / "tests/python/fake_torch.py").read_text()}
+import sys
+
+class Linear(nn.Module):
+    training = False
+    def __init__(self, *sizes): pass
+    def to(self, *where): return self
+    def forward(self, inputs): return inputs
+    def __call__(self, inputs): return self.forward(inputs)
+
+def manual_seed(seed):
+    main = sys.modules["__main__"]
+    main.CHECKS[main.step] = lambda: "done"
+
+nn.Linear = Linear
+compile = lambda model, **options: Linear()
+cuda.device_count = lambda: 2
+cuda.properties = SimpleNamespace(name="AMD Radeon RX 6700 XT", gcnArchName="gfx1030", total_memory=12 << 30)
+backends.cuda, backends.cudnn = SimpleNamespace(matmul=SimpleNamespace()), SimpleNamespace()
+"""
+# The shell carries its variables and its folder to the next step, and notes how each call of the program ended.
+SCRIPT = """
+gpuready() {{ command gpuready "$@"; local status=$?; echo $status >> "$NOTES/statuses"; return $status; }}
+trap '{{ export -p; printf "cd %q\\n" "$PWD"; }} > "$NOTES/state"' EXIT
+trap : INT
+. "$NOTES/state"
+{command}
+"""
+
+
+def with_stand_in(wheel):
+    content = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(wheel.content)) as old, zipfile.ZipFile(content, "w") as new:
+        for name in old.namelist():
+            new.writestr(name, TORCH if name == "torch/__init__.py" else old.read(name))
+    return replace(wheel, content=content.getvalue())
+
+
+def fill(index):
+    index.add("pypi", *wheel_index.cuda_wheels())
+    for channel in ("amd-stable", "amd-nightly"):
+        index.add(channel, *map(with_stand_in, wheel_index.amd_wheels(["gfx1030", "gfx1031", "gfx1201"])))
+    index.add("rocm7.2", *wheel_index.rocm_wheels("2.14.1+rocm7.2", "0.29.1+rocm7.2"))
+    index.add("cu130", *wheel_index.cuda_wheels("2.15.0+cu130", "0.29.2+cu130"))
+    index.add("xpu", *wheel_index.rocm_wheels("2.15.0+xpu", "0.29.2+xpu", None, "triton-xpu"))
+    index.add("cpu", *wheel_index.cpu_wheels("2.16.0+cpu", "0.29.2+cpu"))
+
+
+def make_environment(folder):
+    venv.create(folder, symlinks=True)
+    with (folder / "pyvenv.cfg").open("a") as settings:
+        settings.write("uv = 0.9.0\n")
+    (site,) = folder.glob("lib/*/site-packages")
+    torch_env.install_torch(site, targets=["gfx1030"])
+    torch_env.write(site / "torch/__init__.py", f"{TORCH}\n__version__ = version.__version__\n")
+    files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
+    (details,) = site.glob("torch-*.dist-info")
+    torch_env.write(details / "RECORD", "".join(f"{path},,\n" for path in [*files, f"{details.name}/RECORD"]))
+    torch_env.write(site / "gpuready.pth", f"{support.PROGRAM.parent}/python\n")
+
+
+class Machine:
+    """What all examples share, and the home folder that each gets a copy of."""
+
+    def __init__(self, folder, index):
+        fill(index)
+        self.home, programs = folder / "home", folder / "bin"
+        sysroot = mktree.make_tree(folder / "machine", **DESK)
+        torch_env.make_rocm(folder / "machine/opt/rocm")
+        for name, script in PROGRAMS.items():
+            torch_env.write(programs / name, f"#!/bin/sh\n{script}\n").chmod(0o755)
+        uv = Path(sys.executable).with_name("uv")
+        for tool in [*TOOLS, uv if uv.exists() else "uv"]:
+            (programs / Path(tool).name).symlink_to(support.require_program(str(tool)))
+        (programs / "gpuready").symlink_to(support.PROGRAM)
+        self.path = programs
+        self.variables = {
+            **support.Gpuready(self.home).environment,
+            "SHELL": "/bin/bash",
+            "GPUREADY_SYSROOT": str(sysroot),
+            "GPUREADY_CATALOG": str(index.catalog(folder / "catalog")),
+            "PIP_INDEX_URL": index.url("pypi"),
+            "PIP_CONFIG_FILE": os.devnull,
+            "PIP_DISABLE_PIP_VERSION_CHECK": "1",
+            "UV_DEFAULT_INDEX": index.url("pypi"),
+            "UV_PYTHON_DOWNLOADS": "never",
+        }
+        catalogs = (folder / "catalog/channels.toml", wheel_index.CHANNELS)
+        self.real_urls = dict(zip(*(re.findall(r'index_url = "(.+)"', path.read_text()) for path in catalogs)))
+        for name, content in FILES.items():
+            torch_env.write(self.home / name, content)
+        for name, targets in LIBRARIES.items():
+            torch_env.write_library(self.home / name, [torch_env.offload_bundle(targets.split())])
+        for name in ENVIRONMENTS:
+            make_environment(self.home / name)
+        (self.home / "build").mkdir()
+        (self.home / "build/gpuready").symlink_to(support.PROGRAM)
+        for number, (names, layout) in enumerate(CAPTURES):
+            captured = mktree.make_tree(folder / f"captured-{number}", **layout)
+            python = self.home / ".venv"
+            support.Gpuready(folder).json("capture", "--sysroot", captured, "--python", python, "-o", "capture.json")
+            for name in names:
+                torch_env.write(self.home / name, (folder / "capture.json").read_bytes())
+
+
+class Reader:
+    def __init__(self, machine, folder):
+        self.home, self.notes, self.real_urls = folder / "home", folder, machine.real_urls
+        shutil.copytree(machine.home, self.home, symlinks=True)
+        (self.notes / "state").touch()
+        path = f"{machine.path}:{self.home}/.venv/bin"
+        self.variables = {**machine.variables, "HOME": str(self.home), "NOTES": str(self.notes), "PATH": path}
+
+    def follow(self, example):
+        for step in example.steps:
+            if example.kind == "python":
+                self.type(f"python -c {shlex.quote(PYTHON_NAMES + step.text)}", 0)
+            elif command := " && ".join(filter(runs_here, step.text.split(" && "))):
+                printed = self.type(self.confined(command), tables.look_up(tables.STATUS, command) or 0)
+                assert not step.shown or fits(step.shown, printed), f"`{command}` printed:\n{printed}"
+
+    def confined(self, command):
+        """Absolute paths lead into the folder `root`."""
+        assert not re.search(r"\w://", command), f"`{command}` names a server; give it a test of its own, on loopback"
+
+        def moved(path):
+            inside = self.home / "root" / path[0][1:]
+            (inside if command[: path.start()].endswith("cd ") else inside.parent).mkdir(parents=True, exist_ok=True)
+            return str(inside)
+
+        return re.sub(r"""(?<![^\s=<>"'])/(?!dev/)\w[^\s"')]*""", moved, command)
+
+    def type(self, command, status):
+        """At a terminal, answering yes. A live view gets Ctrl-C once it shows something."""
+        statuses, output, errors = (torch_env.write(self.notes / name) for name in ("statuses", "output", "errors"))
+        keyboard, terminal = pty.openpty()
+        os.write(keyboard, b"y\n\x04")
+        with output.open("w") as stdout, errors.open("w") as stderr:
+            shell = subprocess.Popen(
+                ["bash", "-c", SCRIPT.format(command=command)],
+                env=self.variables,
+                cwd=self.home,
+                stdin=terminal,
+                stdout=stdout,
+                stderr=stderr,
+                start_new_session=True,
+            )
+        try:
+            if "--watch" in command:
+                deadline = time.monotonic() + TIME_LIMIT_S
+                while not output.stat().st_size and shell.poll() is None and time.monotonic() < deadline:
+                    time.sleep(0.01)
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(shell.pid, signal.SIGINT)
+            shell.wait(TIME_LIMIT_S)
+        finally:
+            if shell.poll() is None:
+                os.killpg(shell.pid, signal.SIGKILL)
+            os.close(keyboard)
+            os.close(terminal)
+        ended = {shell.returncode, *map(int, statuses.read_text().split())}
+        assert ended == {status} and "command not found" not in errors.read_text(), (
+            f"`{command}` ended with {ended}, not {status}:\n{output.read_text()}{errors.read_text()}\n"
+            "Mend the page, add what the command needs to tests/docs/reader.py, or list it in tests/docs/tables.py."
+        )
+        return re.sub(r"http://127[^/]+/[^/]+/", lambda url: self.real_urls.get(url[0], url[0]), output.read_text())
+
+
+def runs_here(command):
+    return not tables.look_up({**tables.ELSEWHERE, **tables.NOT_RUN}, command)
+
+
+def fits(shown, printed):
+    """`...` stands for any lines, or within a line for any text. Spaces and wrapping do not count."""
+    pieces = [re.escape(" ".join(piece.split())) for piece in shown.split("...")]
+    return re.fullmatch(".*".join(pieces), " ".join(printed.split())) is not None

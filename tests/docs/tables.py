@@ -1,0 +1,46 @@
+"""The documented commands that do not simply run on the reader's machine (reader.py) and exit with 0.
+
+A key is a regular expression for a whole command, or for one side of an `&&`. The first that fits counts.
+"""
+
+import re
+
+# The test that runs it. A file without `::` is a script of CI, which must have the command's first word in it.
+ELSEWHERE = {
+    r"scripts/build": "scripts/test",
+    r"scripts/(test|lint)( .*)?": ".ci/run",
+    r"scripts/build-windows( .*)?": "tests/slow/test_windows.py::test_only_system_libraries_are_needed",
+    r"scripts/build-release": "tests/slow/test_packaging.py::test_a_release_needs_only_glibc_2_17",
+    r"scripts/check_includes.py": "scripts/lint",
+    r"scripts/check_catalog.py( .*)?": "tests/scripts/test_check_catalog.py::test_it_asks_for_every_live_index",
+    r"scripts/support_matrix.py": "tests/scripts/test_support_matrix.py::test_the_page_is_up_to_date",
+    r"scripts/update_products.py": "tests/scripts/test_update_products.py::test_it_names_the_known_ids",
+    r"bench/run( .*)?": "tests/slow/test_docs.py::test_the_benchmark_command_prints_its_figures",
+    r"(uv )?pip install \.": "tests/slow/test_packaging.py::test_it_installs_and_runs",
+    r"uv build": "tests/slow/test_packaging.py::test_one_wheel_serves_every_python",
+    r"cmake --install build .*": "tests/install/test_system_install.py::test_the_example_builds_with_cmake",
+    r"srun .*gpuready capture .*": "tests/slow/test_slurm.py::test_srun_gathers_a_fleet_and_compare_finds_the_odd_node",
+    r".*gpuready completions (zsh|fish).*": "tests/cli/test_completions.py::test_tab_completes",
+    r"scripts/draw_doctor.py": "tests/scripts/test_draw_doctor.py::test_the_picture_shows_what_doctor_prints_today",
+    r"pkg-config .*": "tests/install/test_system_install.py::test_the_example_builds_with_pkg_config",
+}
+
+# Why no test runs it.
+NOT_RUN = {
+    r"\.ci/run": "it is what runs the tests",
+    r'pip install "gpuready\[amd\]"': "the extra is for Windows, and needs the package on PyPI",
+    r"python -[mS]|uv pip( install)?": "it names a tool or an option, and is no whole command",
+}
+
+# These start pip or make an environment with it, so tests/slow/test_docs.py runs them.
+SLOW = re.compile(r"(python3? -m )?pip |gpuready install .*--venv (?!\.venv)")
+
+# The exit status, where it is not 0.
+STATUS = {
+    r"gpuready doctor( .*)?": 1,  # The reader's card lacks its override.
+    r"gpuready compare .*": 1,  # The reader's machines differ.
+}
+
+
+def look_up(table, command):
+    return next((value for pattern, value in table.items() if re.fullmatch(pattern, command)), None)
