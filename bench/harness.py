@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any, Literal, Union
 
 ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT / "tests"))  # for the rig and the downloads
 WARM_UP_ROUNDS = 5
 # The same few variables for every command, so that the caller's do not change the work done.
 ENVIRONMENT = {"PATH": os.defpath}
@@ -45,6 +46,11 @@ def ratio(what: str, timing: Timing, peer: Timing, at_most: float) -> Result:
     return Result(what, timing.median_ms / peer.median_ms, "x", "at most", at_most, detail)
 
 
+def speed_up(what: str, timing: Timing, peer: Timing, at_least: float = 1) -> Result:
+    detail = f"{peer.median_ms:.1f} ms / {timing.median_ms:.3f} ms"
+    return Result(what, peer.median_ms / timing.median_ms, "x", "at least", at_least, detail)
+
+
 class Bench:
     def __init__(self, program: Path, scratch: Path, rounds: int) -> None:
         self.program = program
@@ -61,16 +67,19 @@ class Bench:
             subprocess.run([sys.executable, ROOT / "tests/rig/mktree.py", preset, folder], check=True)
         return folder
 
+    def output(self, command: Command) -> str:
+        return subprocess.check_output(command, env=ENVIRONMENT, cwd=self.scratch, text=True)
+
     def answer(self, command: Command) -> Any:
         """The JSON that a command prints, for checking that what is timed does the whole job."""
-        return json.loads(subprocess.check_output(command, env=ENVIRONMENT, cwd=self.scratch))
+        return json.loads(self.output(command))
 
-    def time(self, *commands: Command, rounds: int | None = None) -> list[Timing]:
+    def time(self, *commands: Command, rounds: int | None = None, launcher: Command = ()) -> list[Timing]:
         """Runs the commands in turn, so that a change in the machine's load falls on all alike."""
-        arguments: list[str | Path] = [self._timer, str(WARM_UP_ROUNDS + (rounds or self.rounds))]
+        arguments: list[str | Path] = [*launcher, self._timer, str(WARM_UP_ROUNDS + (rounds or self.rounds))]
         for command in commands:
             arguments += [str(len(command)), *command]
-        output = subprocess.check_output(arguments, env=ENVIRONMENT, cwd=self.scratch, text=True)
+        output = self.output(arguments)
 
         times: list[list[float]] = [[] for _ in commands]
         peaks = [0.0 for _ in commands]

@@ -6,13 +6,12 @@ import subprocess
 import sys
 from collections.abc import Iterator
 
-from harness import ROOT, Bench, Command, Result, ratio
+from harness import Bench, Command, Result, ratio
 
 ACTIVATE = "import gpuready; gpuready.activate()"
 
 
 def measure(bench: Bench) -> Iterator[Result]:
-    sys.path.append(str(ROOT / "tests"))
     folder = bench.scratch / "clean-venv"
     # Without pip, whose setuptools may bring a .pth file that would slow the peer down.
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)

@@ -1,14 +1,12 @@
 """`doctor` against `import torch`, on the same real torch and on a made-up ROCm one with eight GPUs."""
 
 import importlib
-import sys
 from collections.abc import Iterator
 
-from harness import ROOT, Bench, Command, Result
+from harness import Bench, Command, Result, speed_up
 
 
 def measure(bench: Bench) -> Iterator[Result]:
-    sys.path.append(str(ROOT / "tests"))
     real = importlib.import_module("slow.downloads").conda_environment("python=3.12", "pytorch-cpu")
     made_up = importlib.import_module("rig.torch_env").make_torch_env(bench.scratch / "doctor-env", targets=["gfx942"])
     doctor: Command = [bench.program, "doctor", "--json", "--python"]
@@ -20,5 +18,4 @@ def measure(bench: Bench) -> Iterator[Result]:
         assert "library-missing" in bench.answer(command)["passed"]
     peer, *timings = bench.time([real / "bin/python", "-c", "import torch"], *commands.values(), rounds=10)
     for what, timing in zip(commands, timings):
-        detail = f"{peer.median_ms:.0f} ms / {timing.median_ms:.2f} ms"
-        yield Result(f"import torch / doctor, {what}", peer.median_ms / timing.median_ms, "x", "at least", 100, detail)
+        yield speed_up(f"import torch / doctor, {what}", timing, peer, at_least=100)

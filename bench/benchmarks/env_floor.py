@@ -2,12 +2,11 @@
 
 import importlib
 import os
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
 
-from harness import ROOT, Bench, Command, Result, ratio
+from harness import Bench, Command, Result, ratio
 
 TARGETS = ["gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950", "gfx1030"]
 TARGETS += ["gfx1100", "gfx1101", "gfx1102", "gfx1150", "gfx1151", "gfx1200", "gfx1201"]
@@ -19,7 +18,6 @@ HOST_CODE_BYTES = 3 << 30
 
 
 def rig_module(name: str) -> ModuleType:
-    sys.path.append(str(ROOT / "tests"))
     return importlib.import_module(f"rig.{name}")
 
 

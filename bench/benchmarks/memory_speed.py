@@ -10,7 +10,6 @@ from harness import ROOT, Bench, Command, Result
 
 
 def measure(bench: Bench) -> Iterator[Result]:
-    sys.path.append(str(ROOT / "tests"))
     smi = importlib.import_module("slow.downloads").conda_environment("rocm-smi=7.0.2") / "lib"
     loops = bench.scratch / "memory_query.so"
     compiler: Command = [os.environ.get("CC", "cc"), "-O2", "-shared", "-fPIC", "-I", ROOT / "include"]

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import ROOT, Bench, Command, Result
+from harness import ROOT, Bench, Command, Result, speed_up
 
 LLVM = ["clang-tools-22", "clang-22", "libclang-cpp22", "libllvm22", "llvm-22", "lld-22"]
 
@@ -27,7 +27,5 @@ def measure(bench: Bench) -> Iterator[Result]:
     assert listed and bench.answer(command)["targets"] == sorted(listed)
 
     ours, theirs = bench.time(command, peer, rounds=min(bench.rounds, 10))
-    detail = f"{theirs.median_ms:.1f} ms / {ours.median_ms:.3f} ms"
-    speed = theirs.median_ms / ours.median_ms
-    yield Result("llvm-readobj --offloading / targets, rocSPARSE", speed, "x", "at least", 20, detail)
+    yield speed_up("llvm-readobj --offloading / targets, rocSPARSE", ours, theirs, at_least=20)
     yield Result("targets, rocSPARSE, peak memory", ours.peak_mb, "MB", "at most", 32, f"LLVM: {theirs.peak_mb:.0f} MB")

@@ -1,9 +1,11 @@
 #include "act/packages.h"
 
 #include "base/enum_names.h"
+#include "base/format.h"
 #include "base/lists.h"
 #include "base/path.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "host/file_changes.h"
 #include "host/files.h"
 
@@ -75,6 +77,12 @@ std::string requirement_name(std::string_view requirement) {
 
 bool is_torch_or_companion(std::string_view name) {
   return contains(names("torch", "torchvision", "torchaudio", "torch-directml"), name);
+}
+
+// Each series of torch is made for one of Triton.
+std::string triton_for_windows(const std::string& torch) {
+  const auto minor = std::max<std::uint64_t>(Version::of(torch).part(1), 4);
+  return sprint("triton-windows==3.{}.*", minor <= 10 ? minor - 4 : minor / 2 + 1);
 }
 
 bool is_triton(std::string_view name) {

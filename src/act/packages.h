@@ -31,6 +31,8 @@ std::string requirement_name(std::string_view requirement);
 
 bool is_torch_or_companion(std::string_view name);
 bool is_triton(std::string_view name);
+// The requirement for the triton-windows that suits this version of torch.
+std::string triton_for_windows(const std::string& torch);
 // Those, and the GPU libraries that a build brings.
 bool is_part_of_build(std::string_view name);
 

@@ -6,7 +6,7 @@
 
 namespace gpuready {
 
-// Thrown by any step of an install, and caught once, where the environment is put back.
+// Thrown by any step of a long change, such as an install, and caught once, where the change is taken back.
 struct Stop {
   Error error;
 };

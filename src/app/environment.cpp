@@ -9,7 +9,10 @@
 namespace gpuready {
 
 Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool repair) {
-  const auto gpus = identify_gpus(catalog, machine.hardware);
+  return find_readiness(catalog, machine, identify_gpus(catalog, machine.hardware), repair);
+}
+
+Readiness find_readiness(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus, bool repair) {
   auto readiness = assess(catalog, machine, gpus, repair);
   const bool needs_a_plan = readiness.state == State::no_torch || readiness.state == State::wrong_build;
   if (!needs_a_plan || gpus.empty()) return readiness;

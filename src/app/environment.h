@@ -7,6 +7,7 @@ namespace gpuready {
 
 // Follows the installed torch, or with none, the planned one. A wrong build gets one warning, with its cure.
 Readiness find_readiness(const Catalog& catalog, const Machine& machine, bool repair);
+Readiness find_readiness(const Catalog& catalog, const Machine& machine, std::span<const Gpu> gpus, bool repair);
 
 Result<Readiness> find_readiness(const Session& session);
 Result<Environment> find_environment(const Session& session, bool repair);

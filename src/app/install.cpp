@@ -37,12 +37,6 @@ void check_space(const std::string& prefix, Backend backend, const InstallDialog
   if (room < ample) dialogue.warn(message);
 }
 
-// Each series of torch is made for one of Triton.
-std::string triton_for_windows(const std::string& torch) {
-  const auto minor = std::max<std::uint64_t>(Version::of(torch).part(1), 4);
-  return sprint("triton-windows==3.{}.*", minor <= 10 ? minor - 4 : minor / 2 + 1);
-}
-
 std::vector<std::string> only_in(const Versions& these, const Versions& those) {
   std::vector<std::string> packages;
   for (const auto& package : these) {

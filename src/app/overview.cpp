@@ -39,10 +39,9 @@ std::pair<std::string, std::string> next_step(State state) {
 
 Result<Overview> make_overview(const Session& session) {
   return session.observe(Scope::software).map([&](const Machine& machine) {
-    const auto readiness = find_readiness(session.catalog(), machine, false);
-    Overview overview{.gpus = identify_gpus(session.catalog(), machine.hardware),
-                      .state = readiness.state,
-                      .verdict = verdict_of(readiness)};
+    auto gpus = identify_gpus(session.catalog(), machine.hardware);
+    const auto readiness = find_readiness(session.catalog(), machine, gpus, false);
+    Overview overview{.gpus = std::move(gpus), .state = readiness.state, .verdict = verdict_of(readiness)};
     if (machine.python() != nullptr) overview.python = *machine.python();
     std::tie(overview.next_step, overview.next_command) = next_step(readiness.state);
     if (readiness.state == State::ready || readiness.state == State::hidden)

@@ -1,35 +1,17 @@
+#include "act/stop.h"
+#include "app/extra_builds.h"
 #include "app/project_edits.h"
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/text.h"
-#include "decide/candidates.h"
 #include "decide/extra_check.h"
-#include "decide/gpu_name.h"
-#include "decide/gpus.h"
 #include "decide/wiring.h"
 #include "formats/pyproject_file.h"
 
 namespace gpuready {
 namespace {
 
-// Thrown by the steps below, and caught once.
-struct Refusal {
-  Error error;
-};
-
-template <class T>
-T or_refuse(Result<T> result) {
-  if (!result) throw Refusal{result.error()};
-  return std::move(*result);
-}
-
 std::string extra_name(Backend backend) { return std::string(name_of(backend)); }
-
-// A chip that every current build of the backend serves.
-std::string common_chip(Backend backend) {
-  if (backend == Backend::rocm) return "gfx1100";
-  return backend == Backend::xpu ? "dg2" : "sm_86";
-}
 
 std::vector<Backend> read_extras(const std::vector<std::string>& typed) {
   std::vector<Backend> all = {Backend::rocm, Backend::cuda, Backend::xpu, Backend::cpu};
@@ -37,18 +19,10 @@ std::vector<Backend> read_extras(const std::vector<std::string>& typed) {
   for (const auto& name : typed) {
     const auto* found = find_first(all, [&name](Backend one) { return name_of(one) == normal_name(name); });
     if (found == nullptr)
-      throw Refusal{{sprint("`{}` is not a value of --extra", printable(name)), "it takes rocm, cuda, xpu or cpu"}};
+      throw Stop{{sprint("`{}` is not a value of --extra", printable(name)), "it takes rocm, cuda, xpu or cpu"}};
     add_once(chosen, *found);
   }
   return chosen.empty() ? all : chosen;
-}
-
-std::optional<std::string> oldest_python(const VersionRange& range) {
-  for (int minor = 8; minor < 30 && !range.admits_all(); ++minor) {
-    const auto series = sprint("3.{}", minor);
-    if (range.admits(Version::of(series)) || range.admits(Version::of(series + ".99"))) return series;
-  }
-  return std::nullopt;
 }
 
 class ExtrasEdit {
@@ -72,34 +46,28 @@ class ExtrasEdit {
     for (const auto backend : backends_) {
       if (wire(backend)) wired.push_back(extra_name(backend));
     }
-    if (wired.empty()) throw Refusal{{report_.warnings.back(), ""}};
+    if (wired.empty()) throw Stop{{report_.warnings.back(), ""}};
     if (const auto rivals = undeclared_conflict(project_); !rivals.empty()) take(add_conflict(text_, rivals));
     if (const auto left = check_extras(catalog_, project_, wired, os_); !left.empty()) {
-      throw Refusal{{sprint("extra `{}`: {}", left.front().extra, left.front().why),
-                     "change or remove that entry, and run this again"}};
+      throw Stop{{sprint("extra `{}`: {}", left.front().extra, left.front().why),
+                  "change or remove that entry, and run this again"}};
     }
     return text_;
   }
 
  private:
-  struct Choice {
-    PlannedBuild build;
-    bool for_every_chip = false;
-  };
-
   void take(Result<std::string> text) {
-    text_ = or_refuse(std::move(text));
-    project_ = or_refuse(read_project(text_));
+    text_ = or_stop(std::move(text));
+    project_ = or_stop(read_project(text_));
   }
 
   void read_plan_options() {
-    const auto plan = or_refuse(make_plan(session_, options_.plan));
+    const auto plan = or_stop(make_plan(session_, options_.plan));
     os_ = plan.os == Os::macos ? Os::gnu_linux : plan.os;
-    for (const auto& name : options_.plan.gpus) gpus_.push_back(or_refuse(describe_gpu(catalog_, name)));
-    if (gpus_.empty()) gpus_ = identify_gpus(catalog_, or_refuse(session_.observe(Scope::hardware)).hardware);
+    builds_.emplace(session_, options_.plan, os_, project_);
     if (options_.plan.channel) channel_ = catalog_.find_channel(trim(*options_.plan.channel));
     if (channel_ != nullptr && !contains(backends_, channel_->backend)) {
-      throw Refusal{{sprint("the channel `{}` serves none of the extras", channel_->id), ""}};
+      throw Stop{{sprint("the channel `{}` serves none of the extras", channel_->id), ""}};
     }
     if (backends_.size() == 1) {
       main_backend_ = backends_.front();
@@ -109,18 +77,8 @@ class ExtrasEdit {
       main_backend_ = plan.build->backend;
     }
     if (options_.index_url && !main_backend_)
-      throw Refusal{{"`--index-url` stands for the index of one extra", "name it with `--extra`"}};
+      throw Stop{{"`--index-url` stands for the index of one extra", "name it with `--extra`"}};
   }
-
-  std::vector<std::string> targets_for(Backend backend) const {
-    std::vector<std::string> targets;
-    for (const auto& gpu : gpus_) {
-      if (gpu.target && serves_vendor(backend, gpu.vendor)) add_once(targets, *gpu.target);
-    }
-    return targets;
-  }
-
-  bool has_named_gpu(Backend backend) const { return !options_.plan.gpus.empty() && !targets_for(backend).empty(); }
 
   const PackageSource* torch_source(Backend backend) const {
     return project_.find_source("torch", extra_name(backend), os_);
@@ -140,9 +98,9 @@ class ExtrasEdit {
     if (!report_.problems.empty()) return;
     for (const auto backend : backends_) {
       const auto* channel = channel_of_source(torch_source(backend));
-      if (channel == nullptr || !has_named_gpu(backend)) continue;
+      if (channel == nullptr || !builds_->has_named_gpu(backend)) continue;
       const auto extra = extra_name(backend);
-      const auto choice = choose(backend, channel);
+      const auto choice = builds_->choose(backend, channel);
       if (!choice) report_.problems.push_back({extra, choice.error().message});
       if (!choice || !channel->per_chip) continue;
       std::vector<std::string> devices;
@@ -171,69 +129,6 @@ class ExtrasEdit {
     }
   }
 
-  std::optional<std::string> torch_range(Backend backend) const {
-    std::vector<std::string> clauses;
-    if (options_.plan.torch) {
-      const auto typed = trim(*options_.plan.torch);
-      clauses.push_back(or_refuse(VersionRange::parse(typed.starts_with("torch") ? typed.substr(5) : typed)).str());
-    }
-    for (const auto& one : project_.requirements_with(extra_name(backend))) {
-      if (one.name == "torch" && !one.is_url() && marker_admits(one.marker, os_)) clauses.push_back(one.specifier);
-    }
-    std::erase(clauses, "");
-    return clauses.empty() ? std::nullopt : std::optional(join(clauses, ","));
-  }
-
-  Result<PlannedBuild> plan_build(Backend backend, const PlanOptions& request) const {
-    const auto plan = make_plan(session_, request);
-    if (!plan) return fail(plan.error());
-    if (!plan->build || plan->build->backend == backend) return plan->build;
-    return fail(sprint("there is no {} build for {}", name_of(backend), join(request.gpus, ", ")),
-                "`gpuready plan` says why");
-  }
-
-  // An older release of the same channel is worth it if it serves more of the project's Pythons.
-  Result<PlannedBuild> plan_for_project(Backend backend, PlanOptions request) const {
-    auto best = plan_build(backend, request);
-    if (!best || request.python_version) return best;
-    const auto needed = Version::of(best->oldest_python);
-    const auto oldest = Version::of(oldest_python(pythons()).value_or(needed.str()));
-    const bool is_usable = pythons().admits(Version::of(best->oldest_python + ".99"));
-    for (auto minor = oldest.part(1); minor < needed.part(1); ++minor) {
-      request.python_version = sprint("3.{}", minor);
-      auto older = plan_build(backend, request);
-      if (older && (older->channel == best->channel || !is_usable)) return older;
-    }
-    return best;
-  }
-
-  VersionRange pythons() const { return VersionRange::parse(project_.requires_python).value_or(VersionRange()); }
-
-  Result<Choice> choose(Backend backend, const Channel* channel) const {
-    auto request = options_.plan;
-    request.os = name_of(os_);
-    request.torch = torch_range(backend);
-    request.gpus = targets_for(backend);
-    if (request.gpus.empty() && backend != Backend::cuda) request.driver.reset();
-    if (backend == Backend::cpu && channel == nullptr) channel = catalog_.find_channel("cpu");
-    request.channel = channel != nullptr ? std::optional<std::string>(channel->id) : std::nullopt;
-    if (!request.gpus.empty()) {
-      const auto build = plan_for_project(backend, request);
-      if (build) return Choice{*build, false};
-      if (has_named_gpu(backend)) return fail(build.error());
-    }
-    request.gpus = {common_chip(backend)};
-    // pytorch.org's ROCm wheels hold all their chips, in far less than all of AMD's device packages.
-    for (const auto& other : catalog_.channels) {
-      if (backend != Backend::rocm || channel != nullptr || other.backend != backend || other.per_chip) continue;
-      auto from_other = request;
-      from_other.channel = other.id;
-      const auto build = plan_for_project(backend, from_other);
-      if (build && build->evidence != Evidence::unconfirmed) return Choice{*build, true};
-    }
-    return plan_for_project(backend, request).map([](const PlannedBuild& build) { return Choice{build, true}; });
-  }
-
   PackageIndex index_for(PackageIndex wanted, Backend backend) const {
     const auto* source = torch_source(backend);
     const auto* current = source != nullptr ? project_.find_index(source->index) : nullptr;
@@ -249,14 +144,14 @@ class ExtrasEdit {
   }
 
   [[noreturn]] static void refuse_change(const PackageSource& source) {
-    throw Refusal{{sprint("line {}: the extra `{}` already takes torch from the index `{}`", source.line, source.extra,
-                          printable(source.index)),
-                   "to change it, remove that extra and its sources first"}};
+    throw Stop{{sprint("line {}: the extra `{}` already takes torch from the index `{}`", source.line, source.extra,
+                       printable(source.index)),
+                "to change it, remove that extra and its sources first"}};
   }
 
   // Without the marker uv could not lock the project at all.
   void keep_from_older_pythons(const PlannedBuild& build, Wiring& wiring) {
-    const auto oldest = oldest_python(pythons());
+    const auto oldest = oldest_python(project_);
     if (!oldest || Version::of(*oldest) >= Version::of(build.oldest_python)) return;
     for (auto& requirement : wiring.requirements) {
       const auto rest = requirement.marker.empty() ? "" : sprint(" and ({})", requirement.marker);
@@ -278,11 +173,11 @@ class ExtrasEdit {
           sprint("the extra `{}` has a source of its own for torch, and is left as it is", extra));
       return true;
     }
-    const auto choice = choose(backend, channel != nullptr ? channel : asked);
+    const auto choice = builds_->choose(backend, channel != nullptr ? channel : asked);
     if (!choice) {
       const auto why = sprint("no build for the extra `{}`: {}", extra, choice.error().message);
-      if (!options_.extras.empty() || has_named_gpu(backend) || asked != nullptr)
-        throw Refusal{{why, choice.error().hint}};
+      if (!options_.extras.empty() || builds_->has_named_gpu(backend) || asked != nullptr)
+        throw Stop{{why, choice.error().hint}};
       report_.warnings.push_back(why);
       return false;
     }
@@ -319,10 +214,10 @@ class ExtrasEdit {
   std::vector<Backend> backends_;
   std::optional<Backend> main_backend_;  // the one that `--index-url` is for
   const Channel* channel_ = nullptr;
-  std::vector<Gpu> gpus_;
   Os os_ = Os::gnu_linux;
   std::string text_;
   Project project_;
+  std::optional<ExtraBuilds> builds_;
 };
 
 }  // namespace
@@ -331,8 +226,8 @@ Result<std::string> edit_extras(const Session& session, const ProjectOptions& op
                                 ProjectReport& report) {
   try {
     return ExtrasEdit(session, options, report).run(text);
-  } catch (const Refusal& refusal) {
-    return fail(refusal.error);
+  } catch (const Stop& stop) {
+    return fail(stop.error);
   }
 }
 

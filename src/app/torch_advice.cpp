@@ -30,8 +30,9 @@ Result<TorchAdvice> advise_torch(const Session& session, const TorchReport& repo
 
   return session.observe(Scope::software).map([&](const Machine& machine) {
     const auto& catalog = session.catalog();
-    const auto readiness = find_readiness(catalog, machine, false);
-    auto device = advise_device(catalog, machine, identify_gpus(catalog, machine.hardware), readiness);
+    const auto gpus = identify_gpus(catalog, machine.hardware);
+    const auto readiness = find_readiness(catalog, machine, gpus, false);
+    auto device = advise_device(catalog, machine, gpus, readiness);
     if (device.has_gpu && (readiness.state == State::no_torch || readiness.state == State::wrong_build)) {
       name_the_build_to_install(device, catalog, machine);
     }

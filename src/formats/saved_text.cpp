@@ -8,16 +8,6 @@ namespace {
 
 constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
 
-std::string from_utf16(std::string_view bytes, bool little) {
-  std::u16string units;
-  for (std::size_t i = 0; i + 1 < bytes.size(); i += 2) {
-    const auto high = static_cast<unsigned char>(bytes[little ? i + 1 : i]);
-    const auto low = static_cast<unsigned char>(bytes[little ? i : i + 1]);
-    units += static_cast<char16_t>(high << 8 | low);
-  }
-  return utf16_to_utf8(units);
-}
-
 std::string to_utf16(std::string_view text, bool little) {
   std::string bytes;
   const auto put = [&](char32_t unit) {
@@ -49,7 +39,8 @@ Result<SavedText> SavedText::decode(std::string_view bytes) {
   if (bytes.starts_with("\xFF\xFE") || is_zero(1)) saved.encoding_ = Encoding::utf16_little;
   if (bytes.starts_with("\xFE\xFF") || is_zero(0)) saved.encoding_ = Encoding::utf16_big;
   auto& text = saved.text_;
-  text = saved.is_utf16() ? from_utf16(bytes, saved.encoding_ == Encoding::utf16_little) : std::string(bytes);
+  const auto order = saved.encoding_ == Encoding::utf16_little ? ByteOrder::little : ByteOrder::big;
+  text = saved.is_utf16() ? utf16_to_utf8(code_units(bytes, order)) : std::string(bytes);
   saved.has_mark_ = text.starts_with(byte_order_mark);
   if (saved.has_mark_) text.erase(0, byte_order_mark.size());
   saved.lacks_final_line_end_ = !text.empty() && text.back() != line_end_of(text).back();
