@@ -4,6 +4,7 @@ project(gpuready VERSION 0.1.0 LANGUAGES C CXX)
 option(GPUREADY_TESTS "Build the C++ tests" OFF)
 option(GPUREADY_WERROR "Treat warnings as errors" OFF)
 option(GPUREADY_PRECOMPILE "Precompile the common headers, for a faster build from nothing" OFF)
+option(GPUREADY_UNITY "Compile each folder as one unit. Without it, a rebuild after an edit is faster" ON)
 set(GPUREADY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(cmake/Options.cmake)
@@ -41,6 +42,9 @@ gpuready_link_for_fast_start(gpuready)
 gpuready_precompile(gpuready)
 
 include(cmake/Library.cmake)
+foreach(target gpuready_foundation gpuready_core gpuready gpuready_shared)
+  gpuready_compile_by_folder(${target})
+endforeach()
 include(cmake/Python.cmake)
 include(cmake/Install.cmake)
 

@@ -13,3 +13,15 @@ function(gpuready_sources out)
   list(FILTER sources EXCLUDE REGEX "_(${foreign})\\.cpp$")
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
+
+# gpuready_compile_by_folder(TARGET): one translation unit for each folder. Most of a file's time goes on the standard
+# library's templates, so a build from nothing is several times as fast. Names in a folder must not clash.
+function(gpuready_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPUREADY_UNITY} UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()

@@ -22,6 +22,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
 endif()
 if(MINGW)
   add_compile_definitions(_WIN32_WINNT=0x0A00)
+  add_compile_options(-Wa,-mbig-obj) # A folder has more functions than a plain object has room for sections.
   # Nothing but the system's own DLLs may be needed.
   add_link_options(-static LINKER:--gc-sections $<$<CONFIG:Release>:-s>)
 endif()

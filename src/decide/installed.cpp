@@ -6,8 +6,6 @@
 namespace gpuready {
 namespace {
 
-Version series_of(std::string_view version) { return Version::of(version).series(); }
-
 // pytorch.org puts the channel's id in the version, as in 2.8.0+rocm6.4. On PyPI only the CUDA version tells it.
 const Channel* channel_of(const Catalog& catalog, const TorchBuild& torch) {
   const auto* channel = catalog.find_channel(Version::of(torch.version.value_or("")).local());

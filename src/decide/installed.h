@@ -25,4 +25,7 @@ std::vector<const Fault*> faults_of(const Catalog& catalog, Os os, const TorchBu
 std::optional<std::vector<std::string>> targets_of(const Catalog& catalog, const System& system,
                                                    const TorchBuild& torch);
 
+// 2.8 for `2.8.1+cpu`.
+inline Version series_of(std::string_view version) { return Version::of(version).series(); }
+
 }  // namespace gpuready

@@ -11,10 +11,10 @@
 namespace gpuready {
 namespace {
 
-enum class Role { model, vendor, brand, line, detail, filler, partner };
+enum class WordRole { model, vendor, brand, line, detail, filler, partner };
 
 struct Meaning {
-  Role role = Role::model;
+  WordRole role = WordRole::model;
   std::optional<Vendor> vendor;
 };
 
@@ -29,31 +29,32 @@ bool is_number(const Word& word) { return is_digit(word.text.front()); }
 std::optional<Meaning> known_word(std::string_view text) {
   static const auto words = [] {
     std::unordered_map<std::string_view, Meaning> table;
-    const auto add = [&table](Role role, std::optional<Vendor> vendor, std::initializer_list<std::string_view> texts) {
+    const auto add = [&table](WordRole role, std::optional<Vendor> vendor,
+                              std::initializer_list<std::string_view> texts) {
       for (const auto word : texts) table[word] = {role, vendor};
     };
-    add(Role::vendor, Vendor::amd, {"amd", "ati"});
-    add(Role::vendor, Vendor::nvidia, {"nvidia"});
-    add(Role::vendor, Vendor::intel, {"intel"});
-    add(Role::vendor, Vendor::apple, {"apple"});
-    add(Role::brand, Vendor::amd, {"radeon", "instinct"});
-    add(Role::brand, Vendor::nvidia, {"geforce"});
-    add(Role::line, Vendor::amd, {"rx", "wx", "firepro", "ryzen", "mobility"});
-    add(Role::line, Vendor::nvidia, {"rtx", "gtx", "gts", "quadro", "tesla", "grid", "jetson", "agx"});
-    add(Role::line, Vendor::nvidia, {"pascal", "ada", "blackwell"});
-    add(Role::line, Vendor::intel, {"arc"});
-    add(Role::line, std::nullopt, {"pro", "hd", "gt", "ai"});
-    add(Role::detail, std::nullopt,
+    add(WordRole::vendor, Vendor::amd, {"amd", "ati"});
+    add(WordRole::vendor, Vendor::nvidia, {"nvidia"});
+    add(WordRole::vendor, Vendor::intel, {"intel"});
+    add(WordRole::vendor, Vendor::apple, {"apple"});
+    add(WordRole::brand, Vendor::amd, {"radeon", "instinct"});
+    add(WordRole::brand, Vendor::nvidia, {"geforce"});
+    add(WordRole::line, Vendor::amd, {"rx", "wx", "firepro", "ryzen", "mobility"});
+    add(WordRole::line, Vendor::nvidia, {"rtx", "gtx", "gts", "quadro", "tesla", "grid", "jetson", "agx"});
+    add(WordRole::line, Vendor::nvidia, {"pascal", "ada", "blackwell"});
+    add(WordRole::line, Vendor::intel, {"arc"});
+    add(WordRole::line, std::nullopt, {"pro", "hd", "gt", "ai"});
+    add(WordRole::detail, std::nullopt,
         {"mobile", "embedded", "workstation", "server", "pcie", "sxm",   "nvl", "oam",  "dgxs", "fhhl", "sff",
          "lp",     "le",       "oem",         "vf",     "hf",   "mxgpu", "lhr", "gddr", "hbm",  "rev"});
-    add(Role::filler, std::nullopt,
+    add(WordRole::filler, std::nullopt,
         {"graphics", "gpu", "apu", "series", "generation", "edition", "refresh", "ghz", "tm", "oc", "fe", "with",
          "corporation", "accelerator", "processor", "data", "center"});
-    add(Role::partner, std::nullopt,
+    add(WordRole::partner, std::nullopt,
         {"acer",   "asrock",     "asus", "biostar",  "colorful", "dell",  "evga",   "gainward", "galax",    "gigabyte",
          "gunnir", "hp",         "inno", "kfa",      "lenovo",   "mac",   "msi",    "macbook",  "maxsun",   "palit",
          "pny",    "powercolor", "xfx",  "sapphire", "sparkle",  "valve", "yeston", "zotac",    "framework"});
-    add(Role::partner, std::nullopt, {"aorus", "hellhound", "nitro", "pulse", "rog", "speedster", "tuf", "ventus"});
+    add(WordRole::partner, std::nullopt, {"aorus", "hellhound", "nitro", "pulse", "rog", "speedster", "tuf", "ventus"});
     return table;
   }();
   const auto found = words.find(text);
@@ -151,10 +152,10 @@ std::vector<Word> gather_details(const std::vector<Word>& words) {
     if (has_next && is_size(word, words[at + 1], is_joined(at + 2) && is_number(words[at + 2]))) {
       const auto& unit = words[++at].text;
       word.text += unit.front() == 'g' ? "gb" : unit;
-      word.meaning.role = Role::detail;
-    } else if (word.meaning.role == Role::detail) {
+      word.meaning.role = WordRole::detail;
+    } else if (word.meaning.role == WordRole::detail) {
       if (word.text == "rev" && has_next) word.text += words[++at].text;
-      while (is_joined(at + 1) && words[at + 1].meaning.role == Role::model) word.text += words[++at].text;
+      while (is_joined(at + 1) && words[at + 1].meaning.role == WordRole::model) word.text += words[++at].text;
     }
     gathered.push_back(std::move(word));
   }
@@ -167,22 +168,22 @@ void apply_context(std::vector<Word>& words) {
   for (std::size_t at = 0; at < words.size(); ++at) {
     Word& word = words[at];
     // The tier in "Ryzen 7 7840U" is often left out, and the number says it again.
-    if (in_ryzen_prefix && is_number(word) && word.text.size() == 1) word.meaning.role = Role::filler;
-    in_ryzen_prefix = word.text == "ryzen" || (in_ryzen_prefix && word.meaning.role == Role::line);
+    if (in_ryzen_prefix && is_number(word) && word.text.size() == 1) word.meaning.role = WordRole::filler;
+    in_ryzen_prefix = word.text == "ryzen" || (in_ryzen_prefix && word.meaning.role == WordRole::line);
     // Intel's "GT2" is no GeForce GT.
     if (at > 0 && words[at - 1].text == "gt" && word.joined && word.text.size() == 1) {
-      words[at - 1].meaning = word.meaning = {Role::filler, std::nullopt};
+      words[at - 1].meaning = word.meaning = {WordRole::filler, std::nullopt};
     }
     // "M3 Pro" is a model, like "M3 Max".
     if (word.text == "pro" && at >= 2 && words[at - 2].text == "m" && words[at - 1].text.size() == 1) {
-      word.meaning.role = Role::model;
+      word.meaning.role = WordRole::model;
     }
   }
 }
 
 // Whether the word at `at` would make another model of what stands before it, as "XT" does, and "Gaming" does not.
 bool continues_model(const std::vector<Word>& words, std::size_t at) {
-  if (at == words.size() || words[at].meaning.role != Role::model) return false;
+  if (at == words.size() || words[at].meaning.role != WordRole::model) return false;
   const Word& word = words[at];
   const bool after_long_word = !is_number(words[at - 1]) && words[at - 1].text.size() > 3;
   if (word.joined) return !after_long_word || word.text.size() > 1;      // lspci's "Phoenix1" is Phoenix
@@ -193,7 +194,7 @@ bool continues_model(const std::vector<Word>& words, std::size_t at) {
 }
 
 bool continues_prefix(const std::vector<Word>& words, std::size_t at) {
-  if (at == 0 || words[at - 1].meaning.role != Role::model) return false;
+  if (at == 0 || words[at - 1].meaning.role != WordRole::model) return false;
   const Word& before = words[at - 1];
   return words[at].joined || (is_number(words[at]) && !is_number(before) && !before.joined && before.text.size() <= 2);
 }
@@ -206,15 +207,15 @@ NameWords read_name(std::string_view text) {
   NameWords name;
   for (std::size_t at = 0; at < words.size(); ++at) {
     const Word& word = words[at];
-    const Role role = word.meaning.role;
+    const WordRole role = word.meaning.role;
     if (word.meaning.vendor) name.vendors.insert(*word.meaning.vendor);
-    if (role == Role::brand) name.brands.insert(word.text);
-    if (role == Role::line) name.lines.insert(word.text);
-    if (role == Role::detail) name.details.insert(word.text);
-    if (role == Role::model) {
+    if (role == WordRole::brand) name.brands.insert(word.text);
+    if (role == WordRole::line) name.lines.insert(word.text);
+    if (role == WordRole::detail) name.details.insert(word.text);
+    if (role == WordRole::model) {
       name.model.push_back({word.text, !continues_prefix(words, at), !continues_model(words, at + 1)});
     }
-    name.names_a_maker |= role != Role::model && role != Role::detail && role != Role::filler;
+    name.names_a_maker |= role != WordRole::model && role != WordRole::detail && role != WordRole::filler;
     name.is_series |= word.text == "series";
   }
   return name;

@@ -4,11 +4,10 @@
 #include "base/lists.h"
 #include "base/text.h"
 #include "base/version_range.h"
+#include "decide/installed.h"
 
 namespace gpuready {
 namespace {
-
-Version series_of(std::string_view version) { return Version::of(version).series(); }
 
 std::string_view companion_in(const Release& release, std::string_view name) {
   return name == "torchvision" ? release.torchvision : release.torchaudio;

@@ -14,7 +14,7 @@ constexpr std::uint64_t needed_tag = 1, strings_tag = 5, soname_tag = 14, rpath_
 constexpr std::uint64_t definitions_tag = 0x6ffffffc, needs_tag = 0x6ffffffe;
 constexpr std::uint16_t base_version = 1, weak_version = 2;
 constexpr std::size_t most_versions = 4096;
-constexpr std::size_t most_name_bytes = 1 << 20;
+constexpr std::size_t most_import_name_bytes = 1 << 20;
 
 struct Segments {
   AddressMap addresses;
@@ -140,7 +140,7 @@ Result<void> read_names(PageReader& file, std::uint64_t table, const Dynamic& dy
     auto text = read_c_string(file, table + offset);
     if (!text) return fail(text.error());
     total += text->size();
-    if (total > most_name_bytes) return fail("the names that it imports are too long");
+    if (total > most_import_name_bytes) return fail("the names that it imports are too long");
     *name = std::move(*text);
   }
   return {};

@@ -21,9 +21,9 @@ Result<GpuFile> read_sections(PageReader& file, const GpuSections& sections, Rea
     });
   }
   // A linker leaves one. Very many, over the same bytes, would take without end.
-  constexpr std::size_t most_sections = 16;
-  if (sections.bundles.size() > most_sections)
-    return fail(sprint("it has more than {} sections of GPU code", most_sections));
+  constexpr std::size_t most_code_sections = 16;
+  if (sections.bundles.size() > most_code_sections)
+    return fail(sprint("it has more than {} sections of GPU code", most_code_sections));
   for (const auto& section : sections.bundles) {
     const auto targets = bundle_targets(file, section, reach);
     if (!targets) return fail(targets.error());

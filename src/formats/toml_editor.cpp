@@ -28,13 +28,13 @@ std::size_t after_token(std::string_view text, std::size_t at) {
   return std::min(at, text.size());
 }
 
-struct Extent {
+struct TextRange {
   std::size_t content_end;  // before trailing blanks and comments
   std::size_t end;
 };
 
 // From here to the bracket that closes an array or inline table or, in a section, to the next header.
-Extent extent_from(std::string_view text, std::size_t at, bool is_section) {
+TextRange extent_from(std::string_view text, std::size_t at, bool is_section) {
   auto content_end = at;
   bool starts_line = true;
   for (int depth = 0; at < text.size();) {

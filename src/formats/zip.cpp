@@ -10,7 +10,7 @@ namespace {
 
 constexpr std::size_t end_record_size = 22;
 constexpr std::size_t locator_size = 20;
-constexpr std::size_t entry_size = 46;
+constexpr std::size_t zip_entry_size = 46;
 constexpr std::size_t local_header_size = 30;
 constexpr std::uint32_t see_zip64 = 0xffffffff;
 constexpr std::uint16_t stored = 0;
@@ -78,7 +78,7 @@ bool widen(ZipMember& member, std::string_view extra) {
 
 // Moves `at` past the entry.
 Result<ZipMember> read_entry(PageReader& file, std::uint64_t& at) {
-  const auto entry = file.read(at, entry_size);
+  const auto entry = file.read(at, zip_entry_size);
   if (!entry || !entry->starts_with("PK\1\2")) return corrupt_directory();
   ZipMember member{.flags = u16_at(*entry, 8),
                    .method = u16_at(*entry, 10),
@@ -89,10 +89,10 @@ Result<ZipMember> read_entry(PageReader& file, std::uint64_t& at) {
   const std::size_t name_size = u16_at(*entry, 28);
   const std::size_t extra_size = u16_at(*entry, 30);
   const std::size_t comment_size = u16_at(*entry, 32);
-  const auto rest = file.read(at + entry_size, name_size + extra_size);
+  const auto rest = file.read(at + zip_entry_size, name_size + extra_size);
   if (!rest || !widen(member, rest->substr(name_size))) return corrupt_directory();
   member.name = rest->substr(0, name_size);
-  at += entry_size + name_size + extra_size + comment_size;
+  at += zip_entry_size + name_size + extra_size + comment_size;
   return member;
 }
 

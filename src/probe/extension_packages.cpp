@@ -21,7 +21,7 @@ constexpr auto passed_over =
     names("torch", "torchgen", "functorch", "triton", "nvidia", "cuda", "cusparselt", "amdsmi", "gpuready", "numpy",
           "scipy", "sympy", "mpmath", "networkx", "jinja2", "markupsafe", "fsspec", "filelock", "pil", "pip",
           "setuptools", "pkg_resources", "ipykernel", "__pycache__");
-constexpr auto library_folders = names("lib", "libs", "ops", "csrc", "_C");
+constexpr auto package_library_folders = names("lib", "libs", "ops", "csrc", "_C");
 constexpr std::size_t most_libraries_in_folder = 12;
 
 bool is_likely(std::string_view module) {
@@ -40,9 +40,9 @@ std::optional<std::string> metadata_folder(const Site& site, const std::string& 
   return folder;
 }
 
-class Search {
+class ExtensionSearch {
  public:
-  explicit Search(const ElfLoader* loader) : loader_(loader) {}
+  explicit ExtensionSearch(const ElfLoader* loader) : loader_(loader) {}
 
   void add(const Site& site, const std::string& entry) {
     const auto module = lower(split_once(entry, '.').first);
@@ -87,7 +87,7 @@ class Search {
       std::vector<std::string> libraries;
       for (auto& name : step.place.files->names_in(step.place.path)) {
         if (may_be_folder(name))
-          (likely && contains(library_folders, name) ? likely_ : others_)
+          (likely && contains(package_library_folders, name) ? likely_ : others_)
               .push_back({step.candidate, step.place / name});
         if (is_library_file(name)) libraries.push_back(std::move(name));
       }
@@ -137,7 +137,7 @@ class Search {
 }  // namespace
 
 std::vector<ExtensionPackage> find_extension_packages(const PythonLayout& python, const ElfLoader* loader) {
-  Search search(loader);
+  ExtensionSearch search(loader);
   for (const auto& site : python.sites) {
     for (const auto& entry : site.entries) search.add(site, entry);
   }

@@ -20,9 +20,9 @@ bool is_wheel(std::string_view path, const ByteSource& source, Origin origin) {
   return origin == Origin::given && source.read_at(0, zip_magic.size()) == zip_magic;
 }
 
-class Search {
+class GpuCodeSearch {
  public:
-  explicit Search(const Files& files) : files_(files) {}
+  explicit GpuCodeSearch(const Files& files) : files_(files) {}
 
   Result<void> add(const std::string& path, Origin origin) {
     const auto status = files_.status(path);
@@ -108,7 +108,7 @@ class Search {
 }  // namespace
 
 Result<GpuCode> search_gpu_code(const Files& files, const std::vector<std::string>& paths) {
-  Search search(files);
+  GpuCodeSearch search(files);
   for (const auto& path : paths) {
     if (const auto added = search.add(path, Origin::given); !added) return fail(added.error());
   }

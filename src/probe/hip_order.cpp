@@ -10,10 +10,10 @@
 namespace gpuready {
 namespace {
 
-constexpr std::string_view script =
+constexpr std::string_view hip_order_script =
 #include "hip_order.py.inc"
     ;
-constexpr std::chrono::seconds time_limit(5);
+constexpr std::chrono::seconds hip_time_limit(5);
 
 // The copy that torch will load: its own, that of AMD's pip packages, or the HIP SDK's.
 std::optional<std::string> find_hip_runtime(const Machine& machine) {
@@ -59,8 +59,8 @@ std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine) {
   const auto& python = machine.python()->executable;
   if (!runtime || !python) return std::nullopt;
   // -S keeps `gpuready enable` from asking again inside the child.
-  const auto child = run_child({*python, "-I", "-S", "-c", std::string(script), *runtime},
-                               {.time_limit = time_limit,
+  const auto child = run_child({*python, "-I", "-S", "-c", std::string(hip_order_script), *runtime},
+                               {.time_limit = hip_time_limit,
                                 .variables = {{"HIP_VISIBLE_DEVICES", std::nullopt},
                                               {"CUDA_VISIBLE_DEVICES", std::nullopt},
                                               {"HSA_ENABLE_DXG_DETECTION", "1"}}});

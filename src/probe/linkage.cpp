@@ -21,7 +21,7 @@ constexpr auto always_loaded = names("torch_global_deps", "torch_python", "torch
 constexpr auto preloaded_by_sdk = names("amd_comgr", "amdhip64", "hiprtc", "hipblas", "hipfft", "hiprand", "hipsparse",
                                         "hipsolver", "rccl", "hipblaslt", "miopen");
 
-struct TorchFiles {
+struct TorchLibraries {
   Place package;
   Place lib;
   std::vector<std::string> libraries;  // the names in `lib`
@@ -48,7 +48,7 @@ std::vector<Place> sdk_folders(const PythonLayout& python, std::string_view inne
 }
 
 // Where torch and `rocm_sdk` look for themselves.
-std::vector<Place> fallback_folders(const PythonLayout& python, const TorchFiles& torch,
+std::vector<Place> fallback_folders(const PythonLayout& python, const TorchLibraries& torch,
                                     const std::vector<Place>& sdk) {
   std::vector folders{torch.lib};
   for (const auto& folder : sdk)
@@ -67,7 +67,7 @@ bool is_optional(std::string_view name) {
   return has_text(name, "nvrtc") || has_text(name, "test") || has_text(name, "linalg");
 }
 
-void load_torch(ElfLoader& loader, const TorchFiles& torch, const std::vector<Place>& sdk) {
+void load_torch(ElfLoader& loader, const TorchLibraries& torch, const std::vector<Place>& sdk) {
   std::vector<Place> libraries;
   for (const auto& name : torch.libraries) libraries.push_back(torch.lib / name);
   for (const auto& folder : sdk) {
@@ -130,7 +130,7 @@ void read_numa(const ElfLoader& loader, bool has_libc, Linkage& linkage) {
 }
 
 void resolve_shared_objects(const Files& files, const Machine& machine, const PythonLayout& python,
-                            const TorchFiles& torch, Linkage& linkage) {
+                            const TorchLibraries& torch, Linkage& linkage) {
   const bool is_rocm = machine.torch()->backend == Backend::rocm;
   const bool bundles_rocm = torch.has(is_hip_runtime);
   const auto sdk = is_rocm && !bundles_rocm ? sdk_folders(python, "lib") : std::vector<Place>();
@@ -179,7 +179,7 @@ std::optional<Linkage> probe_linkage(const Files& files, const Machine& machine,
   const auto package = machine.torch() != nullptr ? find_package(python->sites, "torch", "version.py") : std::nullopt;
   if (!package) return linkage;
   const Place folder{&package->files, package->path};
-  const TorchFiles torch{folder, folder / "lib", libraries_in(folder / "lib")};
+  const TorchLibraries torch{folder, folder / "lib", libraries_in(folder / "lib")};
   if (!torch.has([](std::string_view name) { return name.ends_with(".dll"); })) {
     resolve_shared_objects(files, machine, *python, torch, linkage);
     return linkage;

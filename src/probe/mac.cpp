@@ -6,7 +6,7 @@
 namespace gpuready {
 namespace {
 
-constexpr const char* source = "metal";
+constexpr const char* metal_source = "metal";
 
 bool is_apple_silicon(const MacCalls& mac) { return mac.sysctl_number("hw.optional.arm64") == 1U; }
 
@@ -42,7 +42,7 @@ void probe_mac_system(const MacCalls& mac, System& system) {
 std::optional<Adapter> probe_apple_gpu(const MacCalls& mac) {
   if (!is_apple_silicon(mac)) return std::nullopt;
   const auto brand = mac.sysctl_text("machdep.cpu.brand_string").value_or("");
-  return Adapter{.source = source,
+  return Adapter{.source = metal_source,
                  .vendor = Vendor::apple,
                  // Rosetta may give a made-up processor's name.
                  .name = brand.starts_with("Apple ") ? brand : "Apple silicon",
@@ -56,7 +56,7 @@ std::optional<AdapterUse> probe_apple_use(const MacCalls& mac) {
   const auto reading = meter ? meter->read() : std::nullopt;
   if (!reading) return std::nullopt;
   return AdapterUse{
-      .source = source, .vendor = Vendor::apple, .shared_bytes = reading->total_bytes - reading->free_bytes};
+      .source = metal_source, .vendor = Vendor::apple, .shared_bytes = reading->total_bytes - reading->free_bytes};
 }
 
 std::unique_ptr<Meter> open_apple_memory(const MacCalls& mac) {

@@ -16,7 +16,7 @@ constexpr auto gpu_prefixes = names("torch", "triton", "pytorch-", "rocm", "amd"
                                     "onemkl-", "oneccl", "dpcpp-", "impi-rt");
 constexpr auto gpu_names = names("ray", "vllm", "bitsandbytes", "aiter", "numpy", "mkl", "tbb", "tcmlib", "umf");
 
-bool bears_on_gpus(std::string_view name) {
+bool is_gpu_package(std::string_view name) {
   return contains(gpu_names, name) || std::any_of(gpu_prefixes.begin(), gpu_prefixes.end(),
                                                   [name](std::string_view prefix) { return name.starts_with(prefix); });
 }
@@ -76,7 +76,7 @@ std::vector<Distribution> gpu_distributions(const Site& site) {
     const auto [written, rest] = split_once(entry.substr(0, entry.rfind('.')), '-');
     auto name = lower(written);
     std::replace(name.begin(), name.end(), '_', '-');
-    if (!bears_on_gpus(name) || !as_word(name)) continue;
+    if (!is_gpu_package(name) || !as_word(name)) continue;
     found.push_back({std::move(name), as_word(split_once(rest, '-').first), site.path});
   }
   return found;

@@ -25,14 +25,15 @@ std::optional<RocmHome> home_of_compiler(const Files& files, const std::string& 
   return rocm ? rocm : read_rocm_home(files, home_above(parent_path(compiler)));
 }
 
-class Search {
+class InstallSearch {
  public:
-  Search(const Files& files, const Variables& variables, const PythonLayout* python)
+  InstallSearch(const Files& files, const Variables& variables, const PythonLayout* python)
       : files_(files), variables_(variables), python_(python) {}
 
   void run(bool stop_at_first) {
-    for (const auto step : {&Search::home_variables, &Search::pip_packages, &Search::named_compiler,
-                            &Search::compilers_on_path, &Search::conda_environments, &Search::default_folders}) {
+    for (const auto step :
+         {&InstallSearch::home_variables, &InstallSearch::pip_packages, &InstallSearch::named_compiler,
+          &InstallSearch::compilers_on_path, &InstallSearch::conda_environments, &InstallSearch::default_folders}) {
       if (stop_at_first && !found_.empty()) return;
       (this->*step)();
     }
@@ -141,14 +142,14 @@ std::optional<RocmHome> find_conda_rocm(const PythonLayout& python) {
 
 std::optional<RocmHome> find_rocm_in_effect(const Files& files, const Variables& variables,
                                             const PythonLayout* python) {
-  Search search(files, variables, python);
+  InstallSearch search(files, variables, python);
   search.run(true);
   return search.found().empty() ? std::nullopt : std::optional(search.found().front());
 }
 
 RocmSearch find_every_rocm(const Files& files, const Variables& variables, const PythonLayout* python,
                            const std::optional<RocmHome>& bundled) {
-  Search search(files, variables, python);
+  InstallSearch search(files, variables, python);
   search.run(false);
   RocmSearch result{.stray_variables = search.stray_variables()};
   for (const auto& rocm : search.found()) result.installs.push_back(rocm.install);

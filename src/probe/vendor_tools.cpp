@@ -58,7 +58,7 @@ std::optional<std::string> find_program(const Files& files, const Words& folders
 }
 
 // The exit status does not count: a tool that fails on one GPU still lists the others.
-std::string ask(const std::string& program, const Tool& tool) {
+std::string ask_tool(const std::string& program, const Tool& tool) {
   ChildOptions options{.time_limit = time_limit, .most_kept = largest_tool_output / 8};
   for (const auto* name : {"HSA_OVERRIDE_GFX_VERSION", "ROCR_VISIBLE_DEVICES"}) {
     options.variables.emplace_back(name, std::nullopt);
@@ -81,7 +81,7 @@ std::vector<Adapter> ask_vendor_tools(const Files& files, Os os) {
   std::vector<std::future<std::string>> answers;
   for (const auto& tool : tools_to_ask()) {
     if (const auto program = find_program(files, folders, os == Os::windows ? tool.name + ".exe" : tool.name)) {
-      answers.push_back(std::async(std::launch::async | std::launch::deferred, ask, *program, tool));
+      answers.push_back(std::async(std::launch::async | std::launch::deferred, ask_tool, *program, tool));
     }
   }
   if (answers.empty()) return {};

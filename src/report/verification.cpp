@@ -13,25 +13,25 @@ Json device_json(const TorchDevice& device) {
   return Json::object({{"name", device.name}, {"target", device.target}, {"memory_bytes", device.memory_bytes}});
 }
 
-std::string row(std::string_view label, const std::optional<std::string>& value, const Style& style) {
+std::string fact_row(std::string_view label, const std::optional<std::string>& value, const Style& style) {
   return value ? style.item(style.faint(sprint("{:<8}", label)), printable(*value)) : "";
 }
 
 std::string system_text(const Verification& found, const Style& style) {
-  auto text = row("System", found.system, style) + row("Python", found.python_version, style) +
-              row("torch", found.torch_version, style) + row("ROCm", found.rocm_version, style) +
-              row("HIP", found.hip_version, style) + row("CUDA", found.cuda_version, style);
+  auto text = fact_row("System", found.system, style) + row("Python", found.python_version, style) +
+              fact_row("torch", found.torch_version, style) + row("ROCm", found.rocm_version, style) +
+              fact_row("HIP", found.hip_version, style) + row("CUDA", found.cuda_version, style);
   for (std::size_t index = 0; index < found.devices.size(); ++index) {
     const auto& device = found.devices[index];
     std::vector<std::string> parts{device.name};
     if (device.target) parts.push_back(*device.target);
     if (device.memory_bytes) parts.push_back(format_bytes(*device.memory_bytes));
-    text += row(sprint("GPU {}", index), join(parts, ", "), style);
+    text += fact_row(sprint("GPU {}", index), join(parts, ", "), style);
   }
-  text += row("Device", found.device, style);
+  text += fact_row("Device", found.device, style);
   if (found.memory_free_bytes && found.memory_total_bytes) {
     const auto free = format_bytes(*found.memory_free_bytes);
-    text += row("Memory", sprint("{} free of {}", free, format_bytes(*found.memory_total_bytes)), style);
+    text += fact_row("Memory", sprint("{} free of {}", free, format_bytes(*found.memory_total_bytes)), style);
   }
   return text.empty() ? text : text + "\n";
 }

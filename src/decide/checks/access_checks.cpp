@@ -230,7 +230,7 @@ Outcome check_device_forbidden(const Facts& facts, const KernelState& state) {
   return finding;
 }
 
-constexpr Check checks[] = {
+constexpr Check access_table[] = {
     {"docker-desktop", Area::access, check_docker_desktop},
     {"container-lacks-device", Area::access, on_linux<check_container_devices>,
      "docker-desktop driver-not-loaded gpu-bound-to-vfio driver-too-old no-pcie-atomics"},
@@ -241,6 +241,6 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-std::span<const Check> access_checks() { return checks; }
+std::span<const Check> access_checks() { return access_table; }
 
 }  // namespace gpuready

@@ -190,7 +190,7 @@ Outcome known_fault(const Facts& facts) {
   return worst;
 }
 
-constexpr std::array checks = {
+constexpr std::array build_table = {
     Check{"wrong-build", Area::build, wrong_build},
     Check{"companion-mismatch", Area::build, companion_mismatch, "directml-torch-mismatch wrong-build"},
     Check{"python-unsupported", Area::build, python_unsupported},
@@ -201,6 +201,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> build_checks() { return checks; }
+std::span<const Check> build_checks() { return build_table; }
 
 }  // namespace gpuready

@@ -99,7 +99,7 @@ Outcome check_iommu(const Facts& facts, const KernelState& state) {
                  .fix = add_boot_option(state, "iommu=pt")};
 }
 
-constexpr Check checks[] = {
+constexpr Check bus_table[] = {
     {"no-pcie-atomics", Area::platform, on_linux<check_atomics>, "docker-desktop"},
     {"gpu-left-out", Area::platform, on_linux<check_left_out>, "driver-too-old docker-desktop container-lacks-device"},
     {"iommu-not-passthrough", Area::platform, on_linux<check_iommu>},
@@ -107,6 +107,6 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-std::span<const Check> bus_checks() { return checks; }
+std::span<const Check> bus_checks() { return bus_table; }
 
 }  // namespace gpuready

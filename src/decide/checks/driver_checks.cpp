@@ -282,7 +282,7 @@ Outcome check_nvidia(const Facts& facts) {
                  .fix = {"Reboot. If that does not mend it, `nvidia-smi` says more.", {"nvidia-smi"}}};
 }
 
-constexpr Check checks[] = {
+constexpr Check driver_table[] = {
     {"driver-blacklisted", Area::driver, on_linux<check_blacklist>},
     {"nomodeset", Area::driver, on_linux<check_nomodeset>},
     {"dkms-not-built", Area::driver, on_linux<check_dkms>},
@@ -297,6 +297,6 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-std::span<const Check> driver_checks() { return checks; }
+std::span<const Check> driver_checks() { return driver_table; }
 
 }  // namespace gpuready

@@ -141,7 +141,7 @@ Outcome each_package(const Facts& facts, const Linkage& linkage) {
   return all;
 }
 
-constexpr std::array checks = {
+constexpr std::array extension_table = {
     Check{"extension-for-cuda", Area::build, with_linkage<each_package<for_cuda>>, "wrong-build companion-mismatch"},
     Check{"extension-other-rocm", Area::libraries, with_linkage<each_package<other_rocm>>,
           "wrong-build companion-mismatch"},
@@ -151,6 +151,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> extension_checks() { return checks; }
+std::span<const Check> extension_checks() { return extension_table; }
 
 }  // namespace gpuready

@@ -272,7 +272,7 @@ Outcome hipblaslt_lacks_kernels(const Facts& facts) {
 
 constexpr std::string_view of_a_wrong_choice = "wrong-build override-malformed";
 
-constexpr std::array checks = {
+constexpr std::array kernel_table = {
     Check{"device-package-missing", Area::kernels, device_package_missing, of_a_wrong_choice},
     Check{"torch-lacks-kernels", Area::kernels, torch_lacks_kernels, of_a_wrong_choice},
     Check{"rocblas-lacks-kernels", Area::kernels, rocblas_lacks_kernels, of_a_wrong_choice},
@@ -283,6 +283,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> kernel_checks() { return checks; }
+std::span<const Check> kernel_checks() { return kernel_table; }
 
 }  // namespace gpuready

@@ -201,7 +201,7 @@ Outcome libnuma_missing(const Facts& facts, const Linkage& linkage) {
                  .fix = install_library(facts, "libnuma.so")};
 }
 
-constexpr std::array checks = {
+constexpr std::array library_table = {
     Check{"rocm-libraries-mixed", Area::libraries, with_linkage<rocm_libraries_mixed>},
     Check{"executable-stack", Area::libraries, with_linkage<executable_stack>},
     Check{"libstdcxx-too-old", Area::libraries, with_linkage<libstdcxx_too_old>},
@@ -213,6 +213,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> library_checks() { return checks; }
+std::span<const Check> library_checks() { return library_table; }
 
 }  // namespace gpuready

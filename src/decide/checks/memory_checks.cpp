@@ -223,7 +223,7 @@ Outcome check_free_memory(const Facts& facts) {
                          {"gpuready memory"}}};
 }
 
-constexpr Check checks[] = {
+constexpr Check memory_table[] = {
     {"expandable-segments", Area::memory, check_expandable_segments},
     {"small-carve-out", Area::memory, on_linux<check_carve_out>},
     {"apu-pool-too-small", Area::memory, on_linux<check_apu_pool>},
@@ -234,6 +234,6 @@ constexpr Check checks[] = {
 
 }  // namespace
 
-std::span<const Check> memory_checks() { return checks; }
+std::span<const Check> memory_checks() { return memory_table; }
 
 }  // namespace gpuready

@@ -95,7 +95,7 @@ Outcome override_missing(const Facts& facts) {
   return std::nullopt;
 }
 
-constexpr auto checks = std::to_array<Check>({
+constexpr auto override_table = std::to_array<Check>({
     {"override-malformed", Area::override, harmful_override<Harm::malformed_override>},
     {"override-ignored", Area::override, override_ignored},
     {"override-two-families", Area::override, harmful_override<Harm::shared_override>},
@@ -107,6 +107,6 @@ constexpr auto checks = std::to_array<Check>({
 
 }  // namespace
 
-std::span<const Check> override_checks() { return checks; }
+std::span<const Check> override_checks() { return override_table; }
 
 }  // namespace gpuready

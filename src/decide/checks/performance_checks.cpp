@@ -65,7 +65,7 @@ Outcome miopen_search(const Facts& facts) {
   return missed_setting(facts, *change, "convolutions may stall on each new input shape");
 }
 
-constexpr auto checks = std::to_array<Check>({
+constexpr auto performance_table = std::to_array<Check>({
     {"attention-faulty", Area::performance, attention_faulty},
     {"attention-off", Area::performance, attention_off},
     {"miopen-database", Area::performance, miopen_database},
@@ -74,6 +74,6 @@ constexpr auto checks = std::to_array<Check>({
 
 }  // namespace
 
-std::span<const Check> performance_checks() { return checks; }
+std::span<const Check> performance_checks() { return performance_table; }
 
 }  // namespace gpuready

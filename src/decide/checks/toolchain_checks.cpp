@@ -15,7 +15,7 @@ constexpr std::string_view no_cxx_headers =
     "ROCm's compiler finds no C++ standard headers, which some of MIOpen's kernels need";
 
 // A ROCm torch, or a machine that waits for one.
-bool is_for_rocm(const Facts& facts) {
+bool may_build_for_rocm(const Facts& facts) {
   return facts.rocm_torch != nullptr || (facts.torch == nullptr && !facts.amd_gpus.empty());
 }
 
@@ -34,7 +34,7 @@ Outcome compile_needs_msvc(const Facts& facts) {
   const auto* triton = facts.package("triton-windows");
   if (triton == nullptr) triton = facts.package("triton");
   // For CUDA, triton-windows brings a compiler with its own headers.
-  if (facts.os != Os::windows || triton == nullptr || !is_for_rocm(facts)) return std::nullopt;
+  if (facts.os != Os::windows || triton == nullptr || !may_build_for_rocm(facts)) return std::nullopt;
   if (!facts.machine.setup || windows_of(facts) == nullptr) return setup_is_unknown();
   const auto& windows = *windows_of(facts);
   if (windows.has_msvc_headers && windows.has_sdk_headers) return std::nullopt;
@@ -60,7 +60,7 @@ Outcome msvc_headers_missing(const Facts& facts) {
 }
 
 Outcome cxx_headers_missing(const Facts& facts) {
-  if (facts.os == Os::windows || !is_for_rocm(facts)) return std::nullopt;
+  if (facts.os == Os::windows || !may_build_for_rocm(facts)) return std::nullopt;
   if (!facts.machine.setup) return setup_is_unknown();
   Finding finding{.severity = Severity::info, .summary = std::string(no_cxx_headers)};
   const auto& gcc = facts.machine.setup->toolchain.gcc;
@@ -113,7 +113,7 @@ Fix point_builds_at(const Facts& facts, const BuildRoot* root) {
 }
 
 Outcome rocm_home_lacks_headers(const Facts& facts) {
-  if (!is_for_rocm(facts)) return std::nullopt;
+  if (!may_build_for_rocm(facts)) return std::nullopt;
   if (!facts.machine.setup) return setup_is_unknown();
   const auto& toolchain = facts.machine.setup->toolchain;
   if (auto finding = stray_variable(facts, toolchain)) return finding;
@@ -216,7 +216,7 @@ Outcome rocminfo_missing(const Facts& facts) {
                  .fix = std::move(fix)};
 }
 
-constexpr std::array checks = {
+constexpr std::array toolchain_table = {
     Check{"compile-needs-msvc", Area::performance, compile_needs_msvc},
     Check{"cxx-headers-missing", Area::toolchain, cxx_headers_missing},
     Check{"msvc-headers-missing", Area::toolchain, msvc_headers_missing, "compile-needs-msvc"},
@@ -228,6 +228,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> toolchain_checks() { return checks; }
+std::span<const Check> toolchain_checks() { return toolchain_table; }
 
 }  // namespace gpuready

@@ -203,7 +203,7 @@ Outcome device_order(const Facts& facts) {
   return finding;
 }
 
-constexpr auto checks = std::to_array<Check>({
+constexpr auto visibility_table = std::to_array<Check>({
     {"lists-cancel", Area::visibility, lists_cancel},
     {"list-malformed", Area::visibility, list_malformed},
     {"gpus-hidden", Area::visibility, gpus_hidden, "lists-cancel list-malformed"},
@@ -215,6 +215,6 @@ constexpr auto checks = std::to_array<Check>({
 
 }  // namespace
 
-std::span<const Check> visibility_checks() { return checks; }
+std::span<const Check> visibility_checks() { return visibility_table; }
 
 }  // namespace gpuready

@@ -134,7 +134,7 @@ Outcome no_distributed(const Facts& facts) {
       .fix = {.text = "Call it only where `torch.distributed.is_available()`, or use the Linux build under WSL2."}};
 }
 
-constexpr std::array checks = {
+constexpr std::array windows_table = {
     Check{"windows-driver-missing", Area::platform, windows_driver_missing},
     Check{"windows-driver-mismatch", Area::platform, windows_driver_mismatch, "windows-driver-missing"},
     Check{"rdna2-not-listed", Area::platform, rdna2_not_listed},
@@ -145,6 +145,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> windows_checks() { return checks; }
+std::span<const Check> windows_checks() { return windows_table; }
 
 }  // namespace gpuready

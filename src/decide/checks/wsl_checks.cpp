@@ -110,7 +110,7 @@ Outcome wsl_rocdxg_missing(const Facts& facts) {
       .fix = {.text = "Install `rocdxg-roct` from github.com/ROCm/librocdxg/releases, then run `sudo ldconfig`."}};
 }
 
-constexpr std::array checks = {
+constexpr std::array wsl_table = {
     Check{"wsl-no-gpu", Area::platform, wsl_no_gpu},
     Check{"wsl-dxg-detection", Area::platform, wsl_dxg_detection},
     Check{"wsl-native-runtime", Area::platform, wsl_native_runtime},
@@ -120,6 +120,6 @@ constexpr std::array checks = {
 
 }  // namespace
 
-std::span<const Check> wsl_checks() { return checks; }
+std::span<const Check> wsl_checks() { return wsl_table; }
 
 }  // namespace gpuready

@@ -26,7 +26,7 @@ bool is_capability(std::string_view text) {
 }
 
 // The keys are those of `--query-gpu`.
-void take(std::string_view key, std::string_view value, Device& gpu) {
+void take_nvidia_field(std::string_view key, std::string_view value, Device& gpu) {
   if (key == "name" || key == "gpu_name") gpu.set_name(value);
   if (key == "pci.bus_id" || key == "gpu_bus_id") gpu.set_address(value);
   if (key == "memory.total") gpu.set_vram(value, mebibyte);
@@ -109,7 +109,7 @@ class QueryReader {
     if (gpu_ == nullptr) return;
     if (value.empty()) section_ = key;
     if (key == "product name" && !gpu_->name) gpu_->set_name(value);
-    if (key == "device id" || key == "pci device id") take("pci.device_id", value, *gpu_);
+    if (key == "device id" || key == "pci device id") take_nvidia_field("pci.device_id", value, *gpu_);
     if (key == "total" && section_ == "fb memory usage") gpu_->set_vram(value, mebibyte);
     if (key == "mig device") gpu_->count_partition();
     if (section_ == "driver model" && key.starts_with("current")) {
@@ -220,7 +220,7 @@ void read_csv_row(const Columns& columns, const Pieces& cells, std::size_t row, 
     if (columns[i] == "index" && !is_number(cells[i])) return;
     if (columns[i] == "index") key = cells[i];
     if (columns[i] == "driver_version") listing.set_driver_version(cells[i]);
-    take(columns[i], cells[i], shown);
+    take_nvidia_field(columns[i], cells[i], shown);
   }
   if (shown.address) key = shown.address->str();
   // A warning may have as many commas as a row.

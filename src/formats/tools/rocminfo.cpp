@@ -9,7 +9,7 @@ std::optional<Number> number_in(std::string_view value) {
   return parse_number<Number>(trim(split_once(value, '(').first));
 }
 
-void take(std::string_view key, std::string_view value, Device& gpu) {
+void take_agent_field(std::string_view key, std::string_view value, Device& gpu) {
   if (key == "marketing name") gpu.set_name(value);
   if (key == "uuid" && value != "GPU-XX") gpu.uuid = value;
   if (key == "memory properties" && has_text(value, "APU")) gpu.integrated = true;
@@ -41,7 +41,7 @@ void read_rocminfo(const Paste& paste, Findings& findings) {
       if (gpu != nullptr) gpu->set_gfx_target(value);
     }
     if (gpu == nullptr) continue;
-    take(key, value, *gpu);
+    take_agent_field(key, value, *gpu);
     if (key == "segment") in_global_pool = value.starts_with("GLOBAL");
     // An APU's pool is its carve-out or system memory, by the kernel's version.
     if (key == "size" && in_global_pool && !gpu->integrated && !gpu->vram_total_bytes) {
