@@ -1,17 +1,21 @@
 #include "app/capture.h"
 
 #include "base/format.h"
+#include "base/path.h"
+#include "decide/node_path.h"
 #include "decide/privacy.h"
 #include "formats/capture.h"
+#include "host/file_changes.h"
+#include "host/process.h"
 #include "host/user_files.h"
-#include "probe/system.h"
+#include "probe/private_names.h"
 
 namespace gpuready {
 
 Result<ExaminedMachine> examine_without_names(const Session& session) {
   return session.examine().map([&](ExaminedMachine machine) {
     if (session.sources().replay) return machine;
-    return without_private_names(std::move(machine), probe_private_names(session.files()));
+    return without_private_names(std::move(machine), probe_private_names(session.files()), probe_secrets());
   });
 }
 
@@ -19,8 +23,15 @@ Result<std::string> capture_machine(const Session& session) {
   return examine_without_names(session).map(write_capture);
 }
 
-Result<void> save_capture(const Session& session, const std::string& path) {
-  return capture_machine(session).and_then([&path](const std::string& text) { return write_atomically(path, text); });
+Result<std::string> save_capture(const Session& session, const std::string& pattern) {
+  const auto text = capture_machine(session);
+  if (!text) return fail(text.error());
+  const auto path = path_for_node(pattern, probe_host_name(session.files()), get_variable("SLURMD_NODENAME"));
+  if (const std::string folder(parent_path(path)); path != pattern && !folder.empty()) {
+    if (const auto made = make_folders(folder); !made) return fail(made.error());
+  }
+  if (const auto written = write_atomically(path, *text); !written) return fail(written.error());
+  return path;
 }
 
 Result<ExaminedMachine> load_capture(const std::string& path) {

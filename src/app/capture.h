@@ -12,7 +12,8 @@ Result<ExaminedMachine> examine_without_names(const Session& session);
 // The text of a capture: the whole machine, without private names.
 Result<std::string> capture_machine(const Session& session);
 
-Result<void> save_capture(const Session& session, const std::string& path);
+// Gives the path that was written: the pattern with the node's name in it. The folders of such a path are made.
+Result<std::string> save_capture(const Session& session, const std::string& pattern);
 
 Result<ExaminedMachine> load_capture(const std::string& path);
 

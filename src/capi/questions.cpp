@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "app/compare.h"
 #include "app/doctor.h"
 #include "app/environment.h"
 #include "app/explain.h"
@@ -18,6 +19,7 @@
 #include "app/visible.h"
 #include "base/format.h"
 #include "base/lists.h"
+#include "report/comparison.h"
 #include "report/diagnosis.h"
 #include "report/environment.h"
 #include "report/explanation.h"
@@ -110,6 +112,14 @@ Answer ask_explain(const Session& session, Options& options) {
   return answer_with(Result<Explanation>(explain_text(session, *text)));
 }
 
+Answer ask_compare(const Session& session, Options& options) {
+  const auto comparison = compare_captures(session, options.take_all("path"));
+  auto answer = answer_with(comparison);
+  if (!comparison) return answer;
+  for (const auto& file : comparison->unreadable) answer.warnings.push_back(file.error.message);
+  return answer;
+}
+
 struct Question {
   std::string_view name;
   Answer (*ask)(const Session&, Options&);
@@ -126,6 +136,7 @@ constexpr auto questions = std::to_array<Question>({
     {"overrides", ask_overrides},
     {"device", ask_device},
     {"verify", ask_verify},
+    {"compare", ask_compare},
     {"readiness", [](const Session& session, Options&) { return answer_with(find_readiness(session)); }},
     {"doctor", [](const Session& session, Options&) { return answer_with(run_doctor(session)); }},
     {"inspect", [](const Session& session, Options&) { return answer_with(inspect_software(session)); }},

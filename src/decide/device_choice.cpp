@@ -5,6 +5,7 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "decide/device_lists.h"
+#include "decide/job_devices.h"
 #include "decide/visibility.h"
 
 namespace gpuready {
@@ -77,9 +78,14 @@ bool review_repeated_list(Draft& draft, const DeviceList& hip_list) {
   if (find_first(view.all, lost) == nullptr) return false;
   const auto count =
       std::count_if(view.all.begin(), view.all.end(), [](const auto& device) { return device.hip_index.has_value(); });
-  draft.object_to(hip_list.variable,
-                  sprint("repeats {}, but counts within the GPUs that it leaves", rocr_list_variable),
-                  index_list(static_cast<std::size_t>(count)));
+  const auto harm = sprint("repeats {}, but counts within the GPUs that it leaves", rocr_list_variable);
+  const auto renumbered = index_list(static_cast<std::size_t>(count));
+  if (is_set_by_slurm(draft.variables(), hip_list.variable)) {
+    // It is not the user's value, and the job has been given these GPUs.
+    draft.set(hip_list.variable, renumbered, "Slurm's value " + harm);
+  } else {
+    draft.object_to(hip_list.variable, harm, renumbered);
+  }
   return true;
 }
 
@@ -120,6 +126,7 @@ void review_device_lists(Draft& draft) {
     if (!list || list->variable != name || review_repeated_list(draft, *list)) continue;
     review_list(draft, name, Fate::not_in_hip_list);
   }
+  keep_to_job(draft);
 }
 
 Devices choose_devices(Draft& draft) {

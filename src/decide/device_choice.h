@@ -6,7 +6,7 @@
 
 namespace gpuready {
 
-// Objects to each of the user's device lists that hides every GPU by accident.
+// Objects to each of the user's device lists that hides every GPU by accident, and keeps to a Slurm job's GPUs.
 void review_device_lists(Draft& draft);
 
 // Hides the devices that the build cannot run and puts the best first, within what the user's lists allow. Gives the

@@ -4,17 +4,23 @@
 
 #include "base/format.h"
 #include "base/lists.h"
+#include "base/path.h"
+#include "decide/secrets.h"
 #include "model/fields.h"
 
 namespace gpuready {
 namespace {
 
 constexpr auto common_names = names("root", "user", "host", "localhost", "home", "tmp", "public", "opt", "usr", "lib",
-                                    "bin", "local", "rocm", "amd", "hip", "core", "torch", "python", "venv", "conda");
+                                    "bin", "local", "rocm", "amd", "hip", "core", "torch", "python", "venv", "conda",
+                                    "lib64", "sbin", "nvidia", "intel", "cuda", "cache", "removed");
 // Variables whose values are settings, whatever they spell.
-constexpr auto setting_marks =
-    names("HSA_OVERRIDE_GFX_VERSION", "_VISIBLE_DEVICES", "_DEVICE_ORD", "MIOPEN_FIND_", "MIOPEN_LOG_LEVEL",
-          "_ALLOC_CONF", "PYTORCH_ROCM_ARCH", "_ENABLE_EXPERIMENTAL", "PYENV_VERSION");
+constexpr auto setting_marks = names("HSA_OVERRIDE_GFX_VERSION", "_VISIBLE_DEVICES", "_DEVICE_ORD", "MIOPEN_FIND_",
+                                     "MIOPEN_LOG_LEVEL", "_ALLOC_CONF", "PYTORCH_ROCM_ARCH", "_ENABLE_EXPERIMENTAL",
+                                     "PYENV_VERSION", "SLURM_STEP_GPUS", "SLURM_JOB_GPUS");
+// An address or a numeric login, and not a version.
+constexpr std::size_t shortest_private_number = 7;
+constexpr std::size_t shortest_distinct_name = 5;
 constexpr auto home_folders = names("/home/", "/users/", "\\users\\");
 
 // Calls `action` on every text in a value.
@@ -46,16 +52,28 @@ void for_each_text(auto& value, Action action) {
   EachText<Action>{std::move(action)}.walk(value);
 }
 
+bool is_target(std::string_view name) { return name.starts_with("gfx") && name.size() <= 7; }
+
 class NameReplacer {
  public:
-  void add(std::string_view name, std::string_view kind) {
+  // Gives the stand-in, or nothing for a name that tells nothing.
+  std::optional<std::string> add(std::string_view name, std::string_view kind) {
     auto key = lower(trim(name));
-    const auto is_known = [&key](const auto& pair) { return pair.first == key; };
-    if (std::none_of(key.begin(), key.end(), [](char c) { return is_letter(c) || (c & 0x80) != 0; })) return;
-    if (contains(common_names, key) || find_first(pairs_, is_known) != nullptr) return;
-    const int count = ++counts_[kind];
-    pairs_.emplace_back(std::move(key), count == 1 ? std::string(kind) : sprint("{}{}", kind, count));
-    std::stable_sort(pairs_.begin(), pairs_.end(), [](auto& a, auto& b) { return a.first.size() > b.first.size(); });
+    if (const auto* known = find_first(pairs_, [&key](const auto& pair) { return pair.first == key; }))
+      return known->second;
+    const bool has_letter = std::any_of(key.begin(), key.end(), [](char c) { return is_letter(c) || (c & 0x80) != 0; });
+    if ((!has_letter && key.size() < shortest_private_number) || contains(common_names, key) || is_target(key))
+      return std::nullopt;
+    const int count = ++counts_[std::string(kind)];
+    auto stand_in = count == 1 ? std::string(kind) : sprint("{}{}", kind, count);
+    add_spelling(std::move(key), stand_in);
+    return stand_in;
+  }
+
+  void add_spelling(std::string key, std::string stand_in) {
+    const auto shorter =
+        std::find_if(pairs_.begin(), pairs_.end(), [&](auto& one) { return one.first.size() < key.size(); });
+    pairs_.emplace(shorter, std::move(key), std::move(stand_in));
   }
 
   // Anyone whose home folder a path runs through.
@@ -70,15 +88,15 @@ class NameReplacer {
   }
 
   // A short name is replaced only as a whole word, as `ed` is also part of `shared`.
-  void replace_in(std::string& text) const {
+  void replace_in(std::string& text, std::size_t shortest = 1) const {
     const auto lowered = lower(text);
     const auto is_letter_at = [&](std::size_t at) { return at < lowered.size() && is_letter(lowered[at]); };
     std::string result;
     for (std::size_t at = 0; at < text.size();) {
       const auto* match = find_first(pairs_, [&](const auto& pair) {
         const auto& name = pair.first;
-        return lowered.compare(at, name.size(), name) == 0 &&
-               (name.size() > 4 || (!is_letter_at(at - 1) && !is_letter_at(at + name.size())));
+        return name.size() >= shortest && lowered.compare(at, name.size(), name) == 0 &&
+               (name.size() >= shortest_distinct_name || (!is_letter_at(at - 1) && !is_letter_at(at + name.size())));
       });
       result += match != nullptr ? match->second : text.substr(at, 1);
       at += match != nullptr ? match->first.size() : 1;
@@ -88,7 +106,7 @@ class NameReplacer {
 
  private:
   std::vector<std::pair<std::string, std::string>> pairs_;
-  std::map<std::string_view, int> counts_;
+  std::map<std::string, int> counts_;
 };
 
 // A URL's host, path and query may each be private, so only its scheme stays.
@@ -152,11 +170,13 @@ class SerialReplacer {
 
 bool is_path(std::string_view text) { return text.find_first_of("/\\") != std::string_view::npos; }
 
+bool is_setting_name(std::string_view name) {
+  return std::any_of(setting_marks.begin(), setting_marks.end(), [name](auto mark) { return has_text(name, mark); });
+}
+
 // Anything else could be a host, an address or a password.
 bool is_setting(std::string_view name, std::string_view value) {
-  const auto is_marked = [name](std::string_view mark) { return has_text(name, mark); };
-  return std::any_of(setting_marks.begin(), setting_marks.end(), is_marked) || value.size() <= 1 ||
-         contains(names("true", "false", "on", "off"), lower(value));
+  return is_setting_name(name) || value.size() <= 1 || contains(names("true", "false", "on", "off"), lower(value));
 }
 
 void replace_serial_numbers(Machine& machine) {
@@ -183,21 +203,86 @@ void remove_process_names(Machine& machine) {
   }
 }
 
+// Other text with a slash in it could be a server's address, or a key in Base64.
+bool holds_paths(std::string_view name, std::string_view value) {
+  if (!is_path(value)) return false;
+  const auto scheme = value.substr(0, value.find("://"));
+  return is_absolute(value) || value.starts_with('~') || value.starts_with('.') || name.ends_with("PATH") ||
+         is_search_path(name) || std::all_of(scheme.begin(), scheme.end(), is_letter);
+}
+
+void add_names(NameReplacer& replacer, const PrivateNames& private_names) {
+  for (const auto& user : private_names.users) {
+    replacer.add(user, "user");
+    replacer.add(split_once(user, '@').first, "user");
+  }
+  for (const auto& host : private_names.hosts) {
+    const auto [first, domain] = split_once(host, '.');
+    replacer.add(host, "host");
+    replacer.add(first, "host");
+    if (has_text(domain, ".")) replacer.add(domain, "domain");
+  }
+}
+
+// `torch-acme-internal` becomes `torch-private`, and so do its folders.
+void rename_private_packages(Machine& machine, NameReplacer& replacer) {
+  if (machine.python() == nullptr) return;
+  for (auto& package : machine.software->python->distributions) {
+    const auto known = public_part_of(package.name);
+    if (known.size() == package.name.size()) continue;
+    const auto stand_in = replacer.add(package.name, known.empty() ? "private" : sprint("{}-private", known));
+    if (!stand_in) continue;
+    replacer.add_spelling(replace_all(package.name, "-", "_"), replace_all(*stand_in, "-", "_"));
+    package.name = *stand_in;
+  }
+}
+
+// What is not a path is mostly fixed vocabulary, in which a user called `amdgpu` must not rename the driver. These are
+// the texts that people choose.
+void replace_in_chosen_texts(ExaminedMachine& machine, const NameReplacer& replacer) {
+  const auto replace = [&](std::string& text) { replacer.replace_in(text, shortest_distinct_name); };
+  for_each_text(machine.system.kernel, replace);
+  for (auto& file : machine.files) replace(file.second);
+  if (machine.python() != nullptr) {
+    auto& python = *machine.software->python;
+    if (python.torch) for_each_text(python.torch->version, replace);
+    for (auto& package : python.distributions) for_each_text(package.version, replace);
+  }
+  if (machine.setup) for_each_text(machine.setup->companions, replace);
+  if (machine.linkage) for_each_text(machine.linkage->missing, replace);
+  if (machine.kernel_state) {
+    for (auto& node : machine.kernel_state->forbidden_nodes) for_each_text(node.group_name, replace);
+  }
+}
+
+// Its first word is one of the prefixes by which it was kept.
+std::string variable_name_without(const NameReplacer& replacer, std::string_view name) {
+  const auto [prefix, rest] = split_once(name, '_');
+  std::string cleaned(rest);
+  replacer.replace_in(cleaned);
+  return cleaned == rest || is_setting_name(name) ? std::string(name) : sprint("{}_{}", prefix, upper(cleaned));
+}
+
 }  // namespace
 
-ExaminedMachine without_private_names(ExaminedMachine machine, const PrivateNames& private_names) {
+ExaminedMachine without_private_names(ExaminedMachine machine, const PrivateNames& private_names,
+                                      const std::vector<std::string>& secrets) {
   remove_process_names(machine);
   NameReplacer replacer;
-  for (const auto& user : private_names.users) replacer.add(user, "user");
-  for (const auto& host : private_names.hosts) {
-    replacer.add(host, "host");
-    replacer.add(split_once(host, '.').first, "host");
-  }
+  add_names(replacer, private_names);
   for_each_text(machine, [&](const std::string& text) { replacer.add_home_owners(text); });
+  rename_private_packages(machine, replacer);
+  for (const auto& secret : secrets) replacer.add(secret, "secret");
 
-  // Names are looked for in paths alone: a user called `nvidia` must not rename the driver.
   auto variables = std::exchange(machine.variables, {});
   auto kernel_files = std::exchange(machine.files, {});
+  const auto learn_secrets = [&](const std::string& text) {
+    if (!is_path(text)) return;
+    for (const auto& secret : secrets_in(text)) replacer.add(secret, "secret");
+  };
+  for_each_text(variables, learn_secrets);
+  for_each_text(machine, learn_secrets);
+
   const auto clean_path = [&](std::string& text) {
     if (!is_path(text)) return;
     remove_urls(text);
@@ -205,11 +290,25 @@ ExaminedMachine without_private_names(ExaminedMachine machine, const PrivateName
   };
   for_each_text(machine, clean_path);
   for (auto& [name, value] : variables) {
-    if (!is_path(value) && !is_setting(name, value)) value = "removed";
-    clean_path(value);
+    if (holds_paths(name, value)) {
+      clean_path(value);
+    } else if (!is_setting(name, value) || has_text(value, "@") || is_path(value)) {
+      value = "removed";
+    } else {
+      replacer.replace_in(value, name == "PYENV_VERSION" ? 1 : shortest_distinct_name);
+    }
+    machine.variables[variable_name_without(replacer, name)] = std::move(value);
   }
-  machine.variables = std::move(variables);
+  if (machine.assignments) {
+    for (auto& assignment : *machine.assignments) {
+      assignment.name = variable_name_without(replacer, assignment.name);
+      for (auto& folder : assignment.folders) {
+        if (!is_path(folder) && !folder.starts_with('$')) folder = "removed";
+      }
+    }
+  }
   machine.files = std::move(kernel_files);
+  replace_in_chosen_texts(machine, replacer);
   replace_serial_numbers(machine);
   return machine;
 }

@@ -4,7 +4,6 @@
 #include <array>
 
 #include "base/lists.h"
-#include "base/path.h"
 #include "host/process.h"
 #include "probe/attributes.h"
 #include "probe/mac.h"
@@ -54,11 +53,14 @@ System probe_system(const Files& files, Os os) {
   return system;
 }
 
+bool suggests_secret(std::string_view name) {
+  return std::any_of(secret_words.begin(), secret_words.end(), [name](auto word) { return has_text(name, word); });
+}
+
 bool bears_on_gpus(std::string_view name) {
   const auto starts = [name](std::string_view prefix) { return name.starts_with(prefix); };
-  const auto holds = [name](std::string_view word) { return has_text(name, word); };
   return contains(kept_names, name) || (std::any_of(kept_prefixes.begin(), kept_prefixes.end(), starts) &&
-                                        std::none_of(secret_words.begin(), secret_words.end(), holds) && as_word(name));
+                                        !suggests_secret(upper(name)) && as_word(name));
 }
 
 Variables probe_variables() {
@@ -67,19 +69,6 @@ Variables probe_variables() {
     if (bears_on_gpus(name)) variables.emplace(std::move(name), std::move(value));
   }
   return variables;
-}
-
-PrivateNames probe_private_names(const Files& files) {
-  PrivateNames found;
-  for (const char* name : {"USER", "LOGNAME", "USERNAME", "SUDO_USER", "HOME", "USERPROFILE"}) {
-    if (const auto value = get_variable(name)) found.users.emplace_back(file_name(*value));
-  }
-  found.hosts = {host_name(), files.read_attribute("/etc/hostname").value_or(""),
-                 files.read_attribute("/proc/sys/kernel/hostname").value_or("")};
-  for (const char* name : {"HOSTNAME", "COMPUTERNAME", "SLURMD_NODENAME"}) {
-    if (const auto value = get_variable(name)) found.hosts.push_back(*value);
-  }
-  return found;
 }
 
 }  // namespace gpuready

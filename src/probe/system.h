@@ -8,6 +8,9 @@
 
 namespace gpuready {
 
+// For a variable's name in capitals.
+bool suggests_secret(std::string_view name);
+
 // Whether a variable is one that a Machine holds. One whose name suggests a secret never is.
 bool bears_on_gpus(std::string_view name);
 
@@ -15,8 +18,5 @@ System probe_system(const Files& files, Os os);
 
 // This process's variables that bear on GPUs, Python or ROCm. One that may hold a secret is never among them.
 Variables probe_variables();
-
-// The names of the user and of the machine, which a capture must not hold.
-PrivateNames probe_private_names(const Files& files);
 
 }  // namespace gpuready

@@ -41,6 +41,17 @@ TEST(CApi, ReturnsVariablesInsteadOfSettingThem) {
   EXPECT_EQ(std::getenv("MIOPEN_FIND_MODE"), nullptr);
 }
 
+TEST(CApi, ComparesCapturesAndWarnsOfAnUnreadableOne) {
+  const auto path = testing::TempDir() + "gpuready-capi-compare.json";
+  ASSERT_TRUE(write_atomically(path, write_capture({machine_with({"gfx1100"})})));
+  const auto option = "path=" + path;
+  const auto answer = ask("compare", {option.c_str(), "path=/no/such/file"});
+  std::remove(path.c_str());
+  ASSERT_EQ(gpuready_status(answer.get()), GPUREADY_OK);
+  EXPECT_THAT(gpuready_json(answer.get()), HasSubstr("gpuready-capi-compare.json"));
+  EXPECT_THAT(gpuready_warning(answer.get(), 0), HasSubstr("/no/such/file"));
+}
+
 TEST(CApi, TellsANoFromAnErrorAndPrintsNeither) {
   testing::internal::CaptureStdout();
   testing::internal::CaptureStderr();

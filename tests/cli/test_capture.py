@@ -1,5 +1,6 @@
 """A capture as it travels through a bug report."""
 
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -52,3 +53,41 @@ def test_a_stored_capture_of_format_1_still_opens(gpuready):
     assert gpuready.json("env", *stored)["set"]["HSA_OVERRIDE_GFX_VERSION"] == "10.3.0"
     assert [rocm["version"] for rocm in gpuready.json("inspect", *stored)["rocm"]] == ["6.4.1", "6.4"]
     assert gpuready.json("memory", *stored)["gpus"][0]["vram_used_bytes"] == 24 << 20
+
+
+@pytest.mark.parametrize(
+    ("pattern", "host", "node", "path"),
+    [
+        ("%h.json", "gannet.lab.example", None, "gannet.lab.example.json"),
+        ("%N.json", "gannet.lab.example", None, "gannet.json"),
+        ("{host}-{hostname}-{node}", "gannet", None, "gannet-gannet-gannet"),
+        ("new/%h/%N.json", "gannet", "tern.2", "new/tern.2/tern.2.json"),
+        ("%h.json", "gannet", "", "gannet.json"),
+        ("%h.json", "gannet", "../a b%N", "_._a_b_N.json"),
+        ("%%h 100% a%20b{x}%", "gannet", None, "%h 100% a%20b{x}%"),
+    ],
+)
+def test_the_path_may_hold_the_nodes_name(gpuready, tmp_path, pattern, host, node, path):
+    (tmp_path / "etc").mkdir()
+    (tmp_path / "etc/hostname").write_text(f"{host}\n")
+    answer = gpuready.json("capture", "-o", pattern, "--sysroot", tmp_path, env={"SLURMD_NODENAME": node})
+    assert answer["path"] == path
+    assert "gannet" not in (gpuready.folder / path).read_text()
+
+
+def test_a_plain_paths_missing_folder_is_an_error(gpuready):
+    outcome = gpuready("capture", "-o", "missing/machine.json")
+    assert outcome.status == 2
+    assert "missing/machine.json" in outcome.stderr
+
+
+def test_tasks_that_write_at_once_lose_nothing(gpuready, rig_machine):
+    def write(task):
+        node = {"SLURMD_NODENAME": f"node{task % 4}"}
+        return gpuready("capture", "-o", "a/b/%N.json", "--sysroot", rig_machine("mixed"), env=node).status
+
+    rig_machine("mixed")
+    with ThreadPoolExecutor(16) as pool:
+        assert set(pool.map(write, range(16))) == {0}
+    assert len(list((gpuready.folder / "a/b").iterdir())) == 4
+    assert len(gpuready.json("compare", "a/b")["groups"][0]["members"]) == 4

@@ -8,7 +8,7 @@ namespace {
 
 class Capture final : public Command {
   std::vector<Option> options() override {
-    return {{"-o,--output", "FILE", "Where to write it; - is stdout", &output_}};
+    return {{"-o,--output", "FILE", "Where to write it; %h is the node's name, and - is stdout", &output_}};
   }
 
   int run(const Context& context) override {
@@ -19,9 +19,10 @@ class Capture final : public Command {
       print(*text);
       return exit_done;
     }
-    if (const auto saved = save_capture(context.session, *output_); !saved) return print_error(saved.error());
-    if (context.json) print(Json::object({{"path", *output_}}).document());
-    print_message(sprint("Wrote {}, with names and serial numbers replaced.\n", printable(*output_)));
+    const auto path = save_capture(context.session, *output_);
+    if (!path) return print_error(path.error());
+    if (context.json) print(Json::object({{"path", *path}}).document());
+    print_message(sprint("Wrote {}, with names and serial numbers replaced.\n", printable(*path)));
     return exit_done;
   }
 
@@ -34,6 +35,7 @@ extern const CommandEntry capture_command{.name = "capture",
                                           .summary = "Save this machine to one file, for a bug report",
                                           .examples =
                                               "gpuready capture -o machine.json\n"
+                                              "gpuready capture -o fleet/%h.json\n"
                                               "gpuready plan --replay machine.json",
                                           .make = make_command<Capture>};
 

@@ -3,9 +3,11 @@
 #include <cstdio>
 #include <cstdlib>
 
+#include "app/metrics.h"
 #include "base/format.h"
 #include "cli/output.h"
 #include "report/memory.h"
+#include "report/prometheus.h"
 
 namespace gpuready {
 namespace {
@@ -46,14 +48,25 @@ Result<void> watch(const Context& context, milliseconds interval) {
   return {};
 }
 
+int print_metrics(const Session& session) {
+  const auto metrics = gather_metrics(session);
+  if (!metrics) return print_error(metrics.error());
+  print(to_prometheus(*metrics));
+  return exit_done;
+}
+
 class Memory final : public Command {
   std::vector<Option> options() override {
     return {{"--watch", "", "Keep reading until Ctrl-C; with --json, one object a line", &watch_},
-            {"--interval", "SECONDS", "The time between the readings of --watch. Default: 1", &interval_}};
+            {"--interval", "SECONDS", "The time between the readings of --watch. Default: 1", &interval_},
+            {"--prometheus", "", "Print memory and findings for node_exporter's textfile collector", &prometheus_}};
   }
 
   int run(const Context& context) override {
     if (!watch_ && interval_) return print_error({"`--interval` goes with `--watch`", ""});
+    if (prometheus_ && (watch_ || context.json))
+      return print_error({"`--prometheus` cannot go with `--watch` or `--json`", ""});
+    if (prometheus_) return print_metrics(context.session);
     if (!watch_) return print_answer(context, report_memory(context.session));
     if (context.session.sources().replay)
       return print_error({"`--watch` cannot go with `--replay`: a capture holds one reading", ""});
@@ -63,6 +76,7 @@ class Memory final : public Command {
   }
 
   bool watch_ = false;
+  bool prometheus_ = false;
   std::optional<std::string> interval_;
 };
 
@@ -73,7 +87,8 @@ extern const CommandEntry memory_command{.name = "memory",
                                          .examples =
                                              "gpuready memory\n"
                                              "gpuready memory --watch\n"
-                                             "gpuready memory --watch --json --interval 5",
+                                             "gpuready memory --watch --json --interval 5\n"
+                                             "gpuready memory --prometheus",
                                          .make = make_command<Memory>};
 
 }  // namespace gpuready

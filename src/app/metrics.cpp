@@ -1,0 +1,15 @@
+#include "app/metrics.h"
+
+#include "app/doctor.h"
+#include "decide/memory.h"
+#include "model/examined_machine.h"
+
+namespace gpuready {
+
+Result<Metrics> gather_metrics(const Session& session) {
+  return session.examine().map([&](const ExaminedMachine& machine) {
+    return Metrics{account_for_memory(session.catalog(), machine), diagnose_machine(session.catalog(), machine)};
+  });
+}
+
+}  // namespace gpuready

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "model/comparison.h"
+#include "report/json.h"
+#include "report/style.h"
+
+namespace gpuready {
+
+Json to_json(const Comparison& comparison);
+// All of it for two groups; for more, what fits a screen or two.
+std::string to_text(const Comparison& comparison, const Style& style);
+
+}  // namespace gpuready

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "model/metrics.h"
+
+namespace gpuready {
+
+// Prometheus's text format as node_exporter's textfile collector takes it: no timestamp, and no series twice.
+std::string to_prometheus(const Metrics& metrics);
+
+}  // namespace gpuready
