@@ -54,7 +54,8 @@ def _configure(folder, plugins, nodes, ports):
         AuthType=auth/none CredType=cred/none PluginDir={plugins} PlugStackConfig={folder}/plugstack.conf
         StateSaveLocation={folder} SlurmctldPidFile={folder}/controller.pid MailProg=/bin/true
         SlurmdSpoolDir={folder}/%n SlurmdPidFile={folder}/%n.pid SlurmdParameters=config_overrides
-        ProctrackType=proctrack/pgid TaskPlugin=task/none MpiDefault=none SelectType=select/cons_tres GresTypes=gpu
+        ProctrackType=proctrack/pgid TaskPlugin=task/none MpiDefault=none GresTypes=gpu KillWait=1
+        SelectType=select/cons_tres SelectTypeParameters=CR_CPU SchedulerParameters=batch_sched_delay=0
     """.split()
     for index, device in enumerate(DEVICES):
         (folder / f"gpu{index}").symlink_to(device)

@@ -54,12 +54,13 @@ def test_run_uses_the_jobs_gpus_and_no_others(cluster, node, without_run):
     visible = [support.PROGRAM, "visible", "--json"]
     runs = [visible[1:], ["run", "--", *visible], ["run", "--repair", "--", *visible]]
     script = "; ".join(f"{on_node(*arguments)} > {node}{index}.json" for index, arguments in enumerate(runs))
-    holder = cluster.run("sbatch", "--parsable", "-w", node, "--gres=gpu:2", "--wrap", "exec sleep 60").strip()
-    try:
-        granted = cluster.run("srun", "-w", node, "--gres=gpu:2", "sh", "-ec", f"{script}; echo $SLURM_STEP_GPUS")
-    finally:
-        cluster.run("scancel", holder)
-        cluster.wait_until_idle()
+    job = ["srun", "-w", node, "--gres=gpu:2"]
+    inner = shlex.join(
+        [str(cluster.programs / "usr/bin/srun"), *job[1:], "sh", "-ec", f"{script}; echo $SLURM_STEP_GPUS"]
+    )
+    # Without the first job's variables, srun asks for a second job.
+    fresh = shlex.join(["env", "-i", *(f"{name}={value}" for name, value in cluster.environment.items())])
+    granted = cluster.run(*job, "sh", "-c", f"{fresh} {inner}")
     assert granted.strip() == "2,3"
     answers = [json.loads((cluster.folder / f"{node}{index}.json").read_text()) for index in range(len(runs))]
     shown = [[int(device["pci_address"][5:7], 16) for device in answer["devices"]] for answer in answers]
