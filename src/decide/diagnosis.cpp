@@ -4,6 +4,8 @@
 #include <map>
 
 #include "base/lists.h"
+#include "decide/checks/linux_facts.h"
+#include "decide/checks/setup_facts.h"
 #include "decide/draft.h"
 #include "decide/environment.h"
 #include "decide/gpus.h"
@@ -12,6 +14,21 @@
 namespace gpuready {
 namespace {
 
+// Risks that whole kinds of machine run, the commonest last. Any other finding says more about this one.
+constexpr auto commonplace = names("driver-too-old", "libnuma-missing", "integrated-first", "device-order",
+                                   "wsl-rocdxg-missing", "toolchain-mismatch", "rocminfo-missing", "no-distributed",
+                                   "attention-off", "miopen-search", "no-torch", "msvc-headers-missing");
+
+// A driver that is not loaded drives nothing, whatever a copy of a device's `uevent` still says.
+void forget_unloaded_driver(const ExaminedMachine& machine, std::vector<Gpu>& gpus) {
+  const auto& state = machine.kernel_state;
+  if (!state || !state->modules || find_module(*state, "amdgpu") != nullptr || !machine.hardware.kfd_nodes.empty())
+    return;
+  for (auto& gpu : gpus) {
+    if (gpu.driver == "amdgpu" && !gpu.vram_total_bytes) gpu.driver.reset();
+  }
+}
+
 Facts gather(const Catalog& catalog, const ExaminedMachine& machine, const Plan& plan) {
   Facts facts{.catalog = catalog,
               .machine = machine,
@@ -19,6 +36,7 @@ Facts gather(const Catalog& catalog, const ExaminedMachine& machine, const Plan&
               .os = machine.system.os,
               .gpus = identify_gpus(catalog, machine.hardware),
               .torch = machine.torch()};
+  forget_unloaded_driver(machine, facts.gpus);
   std::stable_sort(facts.gpus.begin(), facts.gpus.end(),
                    [&](const Gpu& a, const Gpu& b) { return is_better_gpu(catalog, a, b); });
   facts.amd_gpus = facts.gpus;
@@ -26,7 +44,11 @@ Facts gather(const Catalog& catalog, const ExaminedMachine& machine, const Plan&
   if (facts.torch != nullptr && facts.torch->backend != Backend::rocm) return facts;
 
   facts.rocm_torch = facts.torch;
-  if (facts.torch != nullptr) facts.build = rocm_build_of(catalog, machine.system, *facts.torch);
+  if (facts.torch != nullptr) {
+    facts.build = rocm_build_of(catalog, machine.system, *facts.torch);
+    // No whole torch is built for no GPU, so a library that names none keeps its code in a way that is not known.
+    if (!has_device_packages(facts)) std::erase(facts.build.parts, std::vector<std::string>());
+  }
   if (!facts.amd_gpus.empty()) facts.repaired = environment_for(catalog, machine, facts.amd_gpus, facts.build, true);
   const Draft draft(catalog, machine, facts.amd_gpus, facts.build, false);
   facts.view = draft.view();
@@ -52,6 +74,12 @@ const Found* cause_of(const Found& effect, const std::vector<Found>& all) {
   return nullptr;
 }
 
+std::pair<Severity, std::ptrdiff_t> rank_of(const Finding& finding) {
+  const auto* common = find_first(commonplace, [&](std::string_view id) { return id == finding.id; });
+  const bool goes_last = finding.severity == Severity::info && common != nullptr;
+  return {finding.severity, goes_last ? common - commonplace.data() : -1};
+}
+
 std::vector<Finding> fold(const std::vector<Found>& all) {
   std::map<const Found*, std::vector<Finding>> consequences;
   for (const auto& found : all) {
@@ -62,7 +90,7 @@ std::vector<Finding> fold(const std::vector<Found>& all) {
   }
   std::vector<Finding> roots;
   for (auto& [root, following] : consequences) roots.emplace_back(root->finding).consequences = std::move(following);
-  std::stable_sort(roots.begin(), roots.end(), [](const auto& a, const auto& b) { return a.severity < b.severity; });
+  std::stable_sort(roots.begin(), roots.end(), [](const auto& a, const auto& b) { return rank_of(a) < rank_of(b); });
   return roots;
 }
 
@@ -75,15 +103,11 @@ const Distribution* Facts::package(std::string_view name) const {
 
 std::vector<Check> all_checks() {
   std::vector<Check> checks;
-  for (const auto group : {driver_checks(), access_checks(), bus_checks(), wsl_checks(), windows_checks(),
-                           build_checks(), library_checks(), override_checks(), visibility_checks(), kernel_checks(),
+  for (const auto group : {driver_checks(), access_checks(), bus_checks(), windows_checks(), build_checks(),
+                           library_checks(), wsl_checks(), override_checks(), visibility_checks(), kernel_checks(),
                            extension_checks(), memory_checks(), toolchain_checks(), performance_checks()}) {
     append(checks, group);
   }
-  // These are true of most machines of their kind, so whatever else is found says more.
-  constexpr auto commonplace = names("no-torch", "msvc-headers-missing");
-  std::stable_partition(checks.begin(), checks.end(),
-                        [&](const Check& check) { return !contains(commonplace, check.id); });
   return checks;
 }
 

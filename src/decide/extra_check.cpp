@@ -102,10 +102,11 @@ class ExtraCheck {
         if (target != "all") require("amd-torch-device-" + printable(target));
       }
     } else if (channel.backend == Backend::rocm || channel.backend == Backend::xpu) {
-      const auto triton = sprint("triton-{}", name_of(channel.backend));
-      if (!is_wired(triton) && !is_wired("pytorch-" + triton)) {
-        report(sprint("torch needs {0} (before 2.10, pytorch-{0}) from `{1}`, so the extra must list it, with a source",
-                      triton, printable(index.name)));
+      const auto triton = triton_package(channel.backend, false);
+      const auto old_triton = triton_package(channel.backend, true);
+      if (!is_wired(triton) && !is_wired(old_triton)) {
+        report(sprint("torch needs {} (before 2.10, {}) from `{}`, so the extra must list it, with a source", triton,
+                      old_triton, printable(index.name)));
       }
     }
   }

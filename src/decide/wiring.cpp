@@ -68,11 +68,16 @@ std::string platform_marker(const Catalog& catalog, const PlannedBuild& build, O
 std::string triton_name(const Channel& channel, const PlannedBuild& build) {
   if (channel.per_chip) return "triton";
   if (build.backend != Backend::rocm && build.backend != Backend::xpu) return {};
-  const bool old_name = Version::of(build.torch_version) < Version::of("2.10");
-  return sprint("{}triton-{}", old_name ? "pytorch-" : "", name_of(build.backend));
+  return triton_package(build.backend, has_old_triton_name(Version::of(build.torch_version)));
 }
 
 }  // namespace
+
+std::string triton_package(Backend backend, bool old_name) {
+  return sprint("{}triton-{}", old_name ? "pytorch-" : "", name_of(backend));
+}
+
+bool has_old_triton_name(const Version& torch) { return torch.series() < Version::of("2.10"); }
 
 std::string index_name(const Channel& channel) {
   return sprint("{}{}", channel.per_chip ? "" : "pytorch-", channel.id);

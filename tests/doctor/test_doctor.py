@@ -118,3 +118,10 @@ def test_a_variable_is_traced_through_sourced_files(desk, encoding):
     finding = desk.doctor()["findings"][0]
     assert f"{HOME}/gpu.sh:3 sets it" in finding["evidence"]
     assert finding["fix"]["commands"] == [f"unset {OVERRIDE}"], "an empty block would not parse"
+
+
+def test_a_path_cannot_send_codes_to_the_terminal(desk):
+    desk.gpus("gfx1100")
+    desk.python = torch_env.make_torch_env(desk.folder / "a\x1b[2J", backend="cuda")
+    output = desk.run("doctor").stdout
+    assert "gpuready install --python" in output and "\x1b" not in output

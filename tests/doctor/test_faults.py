@@ -38,6 +38,7 @@ def test_the_cause_comes_first_and_its_fix_mends_it(desk, name):
     area, severities = documented(scenario.finding)
     assert first["area"] == area and scenario.severity in severities
     assert first["summary"] and first["evidence"] and first["fix"]["text"]
+    assert not re.match(r"(An?|The|This|No|You|Only|Other) ", first["summary"]), "it follows `error:`"
     if desk.edit is None:
         desk.replayed(lambda machine: None)
         assert ids_in(desk.doctor()) == ids_in(answer)

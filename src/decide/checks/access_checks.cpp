@@ -80,7 +80,7 @@ Outcome check_docker_desktop(const Facts& facts) {
   if (system.wsl && state && state->container && system.wsl->dxg_access == Access::absent &&
       facts.rocm_torch != nullptr) {
     return Finding{
-        .summary = "This container runs on Windows, which has no /dev/kfd to pass in",
+        .summary = "this container runs on Windows, which has no /dev/kfd to pass in",
         .evidence = {kernel, "/dev/dxg, which stands in for /dev/kfd there, was not passed in"},
         .fix = {"Pass in /dev/dxg and its libraries, for an image whose ROCm can use librocdxg.",
                 {"docker run --device /dev/dxg -v /usr/lib/wsl/lib/libdxcore.so:/usr/lib/libdxcore.so "
@@ -100,7 +100,7 @@ Outcome check_container_devices(const Facts& facts, const KernelState& state) {
   if (!state.container && !is_withheld(hardware)) return std::nullopt;
   const auto gpus = driven_gpus(facts);
   Finding finding{.severity = severity_of_losing(facts, gpus),
-                  .summary = sprint("This {} was given no AMD GPU", state.container ? "container" : "job"),
+                  .summary = sprint("this {} was given no AMD GPU", state.container ? "container" : "job"),
                   .evidence = missing_devices(hardware),
                   .fix = pass_devices(facts, state)};
   if (has_empty_kfd(facts)) {
@@ -131,7 +131,7 @@ Outcome check_device_missing(const Facts& facts, const KernelState& state) {
     fix = {"Start a kernel that was built with CONFIG_HSA_AMD, as the distributions' own are."};
   }
   return Finding{.severity = severity_of_losing(facts, gpus),
-                 .summary = "The GPU's device nodes are missing",
+                 .summary = "the GPU's device nodes are missing",
                  .evidence = std::move(evidence),
                  .fix = std::move(fix)};
 }
@@ -179,7 +179,7 @@ Fix add_host_groups(const KernelState& state) {
 
 Outcome check_container_group(const Facts& facts, const KernelState& state) {
   if (state.forbidden_nodes.empty() || !has_own_groups(state)) return std::nullopt;
-  auto finding = refusal(facts, state, "This container's user may not open the GPU's device nodes");
+  auto finding = refusal(facts, state, "this container's user may not open the GPU's device nodes");
   finding.fix = add_host_groups(state);
   if (!std::all_of(state.forbidden_nodes.begin(), state.forbidden_nodes.end(), admits_its_group))
     finding.fix.text += " The nodes must also admit a group: run `gpuready doctor` on the host.";
@@ -225,7 +225,7 @@ Outcome check_device_forbidden(const Facts& facts, const KernelState& state) {
   if (state.forbidden_nodes.empty() || has_own_groups(state)) return std::nullopt;
   auto finding =
       refusal(facts, state,
-              sprint("You may not open {}, so torch sees no AMD GPU", printable(state.forbidden_nodes.front().path)));
+              sprint("you may not open {}, so torch sees no AMD GPU", printable(state.forbidden_nodes.front().path)));
   finding.fix = admit_account(state.forbidden_nodes);
   return finding;
 }

@@ -11,6 +11,7 @@
 #include "decide/pairing.h"
 #include "decide/plan.h"
 #include "decide/readiness.h"
+#include "decide/wiring.h"
 
 namespace gpuready {
 namespace {
@@ -21,7 +22,7 @@ Outcome no_torch(const Facts& facts) {
   const auto* python = facts.machine.python();
   if (python == nullptr) {
     return Finding{.severity = Severity::info,
-                   .summary = "No Python environment was found, so no torch was examined",
+                   .summary = "no Python environment was found, so no torch was examined",
                    .evidence = {"none is active, there is no `.venv` here, and PATH leads to no Python"},
                    .fix = {.text = "Activate the environment that has torch, or name it with `--python`."}};
   }
@@ -107,7 +108,7 @@ Outcome python_unsupported(const Facts& facts) {
   if (series >= Version::of(build.oldest_python) && series <= Version::of(build.newest_python)) return std::nullopt;
   const auto folder = sprint(".venv-{}", build.newest_python);
   return Finding{.severity = Severity::warning,
-                 .summary = sprint("No torch for this machine exists for Python {}", series.str()),
+                 .summary = sprint("no torch for this machine exists for Python {}", series.str()),
                  .evidence = {sprint("`{}` is Python {}", printable(python->prefix), printable(*python->version)),
                               sprint("torch {} from {} exists for Python {} to {}", build.torch_version,
                                      build.channel_name, build.oldest_python, build.newest_python)},
@@ -123,8 +124,8 @@ std::optional<std::string> triton_needed_from(const Facts& facts, const Route& t
   if (folder != "xpu" && (!rocm || *rocm >= Version::of("7.14"))) return std::nullopt;
   const bool is_installed = facts.torch != nullptr && version_of(*facts.torch).local() == folder;
   const bool has_old_name =
-      is_installed ? version_of(*facts.torch).series() < Version::of("2.10") : rocm && *rocm < Version::of("7.0");
-  return sprint("{}triton-{}", has_old_name ? "pytorch-" : "", rocm ? "rocm" : "xpu");
+      is_installed ? has_old_triton_name(version_of(*facts.torch)) : rocm && *rocm < Version::of("7.0");
+  return triton_package(rocm ? Backend::rocm : Backend::xpu, has_old_name);
 }
 
 Fix route_triton(const Facts& facts, const UvProject& project, const Route& torch, const std::string& triton) {

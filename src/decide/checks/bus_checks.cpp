@@ -41,7 +41,7 @@ Outcome check_atomics(const Facts& facts, const KernelState& state) {
   if (!refused.empty()) {
     return left_out(
         facts, refused,
-        sprint("The driver left {} out, as it does where the slot lacks PCIe atomics", refused.front().label()),
+        sprint("the driver left {} out, as it does where the slot lacks PCIe atomics", refused.front().label()),
         better_slot());
   }
   const auto gpus = gpus_where(facts.amd_gpus, [&](const Gpu& gpu) {
@@ -52,7 +52,7 @@ Outcome check_atomics(const Facts& facts, const KernelState& state) {
   const auto& rocm = facts.build.rocm;
   const bool is_fatal = rocm && *rocm >= Version::of("5.3") && rocm->part(0) == 5 && !can_do_without(facts, gpus);
   Finding finding{.severity = is_fatal ? Severity::error : Severity::info,
-                  .summary = sprint("The slot of {} lacks PCIe atomics, so kernels that call back to the host fail",
+                  .summary = sprint("the slot of {} lacks PCIe atomics, so kernels that call back to the host fail",
                                     gpus.front().label()),
                   .fix = better_slot()};
   for (const auto& gpu : gpus) {
@@ -69,7 +69,7 @@ Outcome check_left_out(const Facts& facts, const KernelState& state) {
   // Some sandboxes list only the nodes of the GPUs that they were given.
   if (gpus.empty() || (state.container && can_do_without(facts, gpus))) return std::nullopt;
   return left_out(
-      facts, gpus, sprint("The driver does not offer {} for computing", gpus.front().label()),
+      facts, gpus, sprint("the driver does not offer {} for computing", gpus.front().label()),
       for_host(state, {"The kernel's log says why. For `PCI rejects atomics`, update linux-firmware or use a slot "
                        "that is wired to the CPU; for `not supported in kfd`, start a newer kernel.",
                        {"sudo dmesg | grep -i kfd"}}));
@@ -93,7 +93,7 @@ Outcome check_iommu(const Facts& facts, const KernelState& state) {
   if (!domain && !state.has_command_line) return cannot_tell("neither the IOMMU's mode nor /proc/cmdline can be seen");
   if (domain ? !domain->starts_with("DMA") : !state.has_iommu) return std::nullopt;
   return Finding{.severity = Severity::info,
-                 .summary = "The IOMMU translates traffic between the GPUs, which can hang work on several of them",
+                 .summary = "the IOMMU translates traffic between the GPUs, which can hang work on several of them",
                  .evidence = {sprint("there are {} GPUs, and the kernel was started without `iommu=pt`", gpus.size()),
                               domain ? sprint("their IOMMU domain is {}", printable(*domain)) : "an IOMMU is active"},
                  .fix = add_boot_option(state, "iommu=pt")};

@@ -56,7 +56,7 @@ Outcome blame_settings(const Facts& facts, const KernelState& state, const std::
 
 Outcome check_blacklist(const Facts& facts, const KernelState& state) {
   return blame_settings(facts, state, gpus_awaiting_amdgpu(facts, state), settings_named(state, "amdgpu.blacklist"),
-                        "The amdgpu driver is blacklisted, so it was not loaded");
+                        "the amdgpu driver is blacklisted, so it was not loaded");
 }
 
 Outcome check_nomodeset(const Facts& facts, const KernelState& state) {
@@ -64,7 +64,7 @@ Outcome check_nomodeset(const Facts& facts, const KernelState& state) {
   const auto* modeset = find_setting(state, "amdgpu.modeset");
   if (modeset != nullptr && modeset->value == "0") settings.push_back(*modeset);
   return blame_settings(facts, state, unbound_gpus(facts), settings,
-                        "Kernel mode setting is turned off, and amdgpu does not start without it");
+                        "kernel mode setting is turned off, and amdgpu does not start without it");
 }
 
 Outcome check_dkms(const Facts& facts, const KernelState& state) {
@@ -146,7 +146,7 @@ Outcome check_driver_against_rocm(const Facts& facts, const KernelState& state, 
   if (find_module(state, "amdgpu") == nullptr || !rocm || rocm->part(0) < 6 || generation.part(0) >= 6)
     return std::nullopt;
   return Finding{.severity = Severity::info,
-                 .summary = sprint("The amdgpu of Linux {} is years older than ROCm {}, so some calls may fail",
+                 .summary = sprint("the amdgpu of Linux {} is years older than ROCm {}, so some calls may fail",
                                    generation.str(), rocm->str()),
                  .evidence = {"/sys/module/amdgpu has no version, so it is the kernel's own driver"},
                  .fix = newer_driver(state, "6.8")};
@@ -168,7 +168,7 @@ Outcome check_driver_age(const Facts& facts, const KernelState& state) {
   if (gpus.empty()) return check_driver_against_rocm(facts, state, *generation);
   const auto oldest = oldest_for(gpus.front()).str();
   auto finding =
-      loss_of(facts, gpus, sprint("The amdgpu of Linux {} is too old for {}", generation->str(), gpus.front().label()));
+      loss_of(facts, gpus, sprint("the amdgpu of Linux {} is too old for {}", generation->str(), gpus.front().label()));
   finding.evidence.push_back(sprint("Linux computes on this chip from {} on", oldest));
   finding.fix = newer_driver(state, oldest);
   return finding;
@@ -184,7 +184,7 @@ Outcome check_driver_loaded(const Facts& facts, const KernelState& state) {
                                    {std::string(read_the_log)}});
     return finding;
   }
-  auto finding = loss_of(facts, gpus, "The amdgpu driver is not loaded");
+  auto finding = loss_of(facts, gpus, "the amdgpu driver is not loaded");
   Fix fix{"Load it.", {"sudo modprobe amdgpu"}};
   if (state.driver_files.with_kernel == false && !state.driver_files.dkms_built) {
     const auto kernel = facts.machine.system.kernel.value_or("");

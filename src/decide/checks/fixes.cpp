@@ -108,6 +108,14 @@ Fix install_planned_build(const Facts& facts) {
   std::vector<std::string> command{"gpuready", "install"};
   if (const auto* python = facts.machine.python(); python != nullptr && !python->active)
     append(command, std::vector<std::string>{"--python", python->executable.value_or(python->prefix)});
+  // With no GPU in sight the plan is for the CPU, which the owner of a ROCm torch does not want.
+  if (facts.rocm_torch != nullptr && facts.gpus.empty()) {
+    append(command, std::vector<std::string>{"--gpu", "NAME"});
+    return {.text =
+                "Install the current build for your GPU. None is in sight from here, so put its name or target in "
+                "place of NAME.",
+            .commands = {shell_line(facts, command)}};
+  }
   return {.text = sprint(
               "Install torch {} for {} from {}. Without gpuready, uninstall torch and its companions, then run `{}`.",
               build->torch_version, title_of(build->backend), build->channel_name, command_line(facts.plan)),

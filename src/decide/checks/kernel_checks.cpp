@@ -16,7 +16,6 @@ namespace {
 
 using Targets = std::vector<std::string>;
 
-constexpr std::string_view device_package_stem = "amd-torch-device-";
 constexpr std::string_view hipblaslt_variable = "TORCH_BLAS_PREFER_HIPBLASLT";
 
 bool serves(const Facts& facts, const Targets& part, std::string_view target) {
@@ -64,23 +63,12 @@ std::optional<Gap> find_gap(const Facts& facts, const RocmBuild& build) {
   return found;
 }
 
-// Whether its kernels come in a package for each chip.
-bool is_split(const Facts& facts) {
-  const auto& torch = *facts.rocm_torch;
-  const auto* channel = origin_of(facts.catalog, torch);
-  const auto is_device_package = [](const Distribution& one) { return one.name.starts_with(device_package_stem); };
-  if (facts.machine.setup && facts.machine.setup->torch_files.has_pack_folder) return true;
-  if (find_first(facts.machine.python()->distributions, is_device_package) != nullptr) return true;
-  if (torch.targets && !torch.targets->empty()) return false;
-  return facts.package("rocm-sdk-libraries") != nullptr || (channel != nullptr && channel->per_chip);
-}
-
 bool device_package_would_mend(const Facts& facts, const Gap& gap) {
   const auto has_it = [&](const Build& build) {
     return facts.catalog.find_channel(build.channels.front())->per_chip &&
            (contains(build.tested, gap.target()) || contains(build.built, gap.target()));
   };
-  return is_split(facts) && find_first(facts.catalog.builds, has_it) != nullptr;
+  return has_device_packages(facts) && find_first(facts.catalog.builds, has_it) != nullptr;
 }
 
 Fix replace_build(const Facts& facts, const Gap& gap) {
@@ -123,7 +111,8 @@ Outcome other_torch_lacks_kernels(const Facts& facts) {
 
 bool only_rocblas_lacks(const Facts& facts, const Gap& gap) {
   const auto& torch = *facts.rocm_torch;
-  return torch.rocblas_targets && (!torch.targets || serves(facts, *torch.targets, gap.target()));
+  const bool is_unread = !torch.targets || (torch.targets->empty() && !has_device_packages(facts));
+  return torch.rocblas_targets && (is_unread || serves(facts, *torch.targets, gap.target()));
 }
 
 Outcome torch_lacks_kernels(const Facts& facts) {
@@ -146,7 +135,7 @@ Outcome rocblas_lacks_kernels(const Facts& facts) {
   const auto& torch = *facts.rocm_torch;
   Finding finding{
       .severity = gap->severity,
-      .summary = sprint("The rocBLAS of {} has no kernels for {}, so the first matrix product aborts", label_of(torch),
+      .summary = sprint("the rocBLAS of {} has no kernels for {}, so the first matrix product aborts", label_of(torch),
                         gap->gpu->label()),
       .evidence = {"it has Tensile files for " + listed(torch.all_rocblas_targets.value_or(*torch.rocblas_targets))},
       .fix = replace_build(facts, *gap)};
@@ -178,7 +167,7 @@ Outcome device_package_missing(const Facts& facts) {
   }
   return Finding{
       .severity = gap->severity,
-      .summary = sprint("The package of kernels for {} is missing", gap->gpu->label()),
+      .summary = sprint("the package of kernels for {} is missing", gap->gpu->label()),
       .evidence = {sprint("{} keeps each chip's kernels in a package, and has them for {}", label_of(torch),
                           listed(torch.targets.value_or(Targets()))),
                    name + (emptied != nullptr ? " is installed, but its files are gone" : " is not installed")},
@@ -206,7 +195,7 @@ Outcome family_package_missing(const Facts& facts) {
     if (packages.size() < 3 || own == nullptr || find_first(groups, serves_it) != nullptr) continue;
     return Finding{
         .severity = Severity::warning,
-        .summary = sprint("Flash attention fails on {}: the package with its kernels is missing", target),
+        .summary = sprint("flash attention fails on {}: the package with its kernels is missing", target),
         .evidence = {sprint("{} is installed without {}", own->name, packages[2]),
                      "torch/lib/aotriton.images has no folder for the family"},
         .fix = install_device_packages(facts, target, {sprint("{}=={}", packages[2], own->version.value_or(""))})};
@@ -228,7 +217,7 @@ Outcome empty_kernel_pack(const Facts& facts) {
     const auto has_it = [processor](const Gpu& gpu) { return gpu.target == processor; };
     if (plain == nullptr || pack.bytes >= plain->bytes / 10 || find_first(facts.amd_gpus, has_it) == nullptr) continue;
     if (!has_text(pack.target, unused_mode)) finding.severity = Severity::error;
-    finding.summary = sprint("An empty pack of kernels hides the full one for {}", processor);
+    finding.summary = sprint("an empty pack of kernels hides the full one for {}", processor);
     finding.evidence.push_back(sprint("`{}` has {} bytes, against {} in the plain pack, and the runtime prefers it",
                                       printable(pack.path), pack.bytes, plain->bytes));
     finding.fix.commands.push_back(shell_line(facts, {"rm", pack.path}));

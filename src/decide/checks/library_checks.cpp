@@ -168,9 +168,7 @@ Outcome rocm_libraries_mixed(const Facts& facts, const Linkage& linkage) {
   if (unwanted.empty()) return std::nullopt;
   for (const auto& [variable, entries] : unwanted) {
     append(finding.evidence, variable_evidence(facts, variable));
-    const auto fix = remove_entries(facts, variable, entries);
-    finding.fix.text += (finding.fix.text.empty() ? "" : " ") + fix.text;
-    append(finding.fix.commands, fix.commands);
+    finding.fix = finding.fix + remove_entries(facts, variable, entries);
   }
   return finding;
 }

@@ -111,7 +111,7 @@ Outcome check_gtt_options(const Facts& facts, const KernelState& state) {
   const auto pages = (asked < ram ? asked : std::max(ram / 8 * 7, given)) / page;
   return Finding{
       .severity = Severity::warning,
-      .summary = sprint("The kernel's options ask for {} of shared memory, and {} gets {}", format_bytes(asked),
+      .summary = sprint("the kernel's options ask for {} of shared memory, and {} gets {}", format_bytes(asked),
                         gpu->label(), format_bytes(given)),
       .evidence = std::move(evidence),
       .fix = for_host(state, {sprint("Compute follows `{}` alone. Set it to {} where the module reads it, take out any "
@@ -132,7 +132,7 @@ Outcome check_expandable_segments(const Facts& facts) {
   const auto version = Version::parse_leading(is_planned ? "" : facts.rocm_torch->version.value_or(""));
   Finding finding{
       .severity = version >= Version::of("2.12") ? Severity::warning : Severity::info,
-      .summary = "Expandable segments are on; on ROCm they hang, crash or give wrong results from torch 2.12 on"};
+      .summary = "expandable segments are on; on ROCm they hang, crash or give wrong results from torch 2.12 on"};
   for (const auto name : allocator_variables) {
     const auto* value = facts.variable(name);
     if (value == nullptr) continue;
@@ -142,9 +142,8 @@ Outcome check_expandable_segments(const Facts& facts) {
     };
     if (std::erase_if(options, is_it) == 0) continue;
     append(finding.evidence, variable_evidence(facts, name));
-    const auto fix = change_variable(facts, name, options.empty() ? std::nullopt : std::optional(join(options, ",")));
-    finding.fix.text += (finding.fix.text.empty() ? "" : " ") + fix.text;
-    append(finding.fix.commands, fix.commands);
+    const auto rest = options.empty() ? std::nullopt : std::optional(join(options, ","));
+    finding.fix = finding.fix + change_variable(facts, name, rest);
   }
   if (finding.evidence.empty()) return std::nullopt;
   return finding;
@@ -196,7 +195,7 @@ Outcome check_memory_in_use(const Facts& facts) {
   // With no program to name, the next check says all that is known.
   if (!memory || (memory->processes.empty() && is_overstated(facts, *memory))) return std::nullopt;
   Finding finding{.severity = Severity::info,
-                  .summary = sprint("Other programs leave {} free on {}", format_bytes(memory->compute->free_bytes),
+                  .summary = sprint("other programs leave {} free on {}", format_bytes(memory->compute->free_bytes),
                                     memory->gpu.label()),
                   .evidence = {use_evidence(*memory)},
                   .fix = {"If a model runs out of memory, close the programs that hold it.", {"gpuready memory"}}};
@@ -213,7 +212,7 @@ Outcome check_free_memory(const Facts& facts) {
   const auto memory = busy_gpu(facts);
   if (!memory || !is_overstated(facts, *memory)) return std::nullopt;
   return Finding{.severity = Severity::info,
-                 .summary = sprint("Only {} is free on {}, and torch will report more",
+                 .summary = sprint("only {} is free on {}, and torch will report more",
                                    format_bytes(memory->compute->free_bytes), memory->gpu.label()),
                  .evidence = {use_evidence(*memory), facts.os == Os::gnu_linux
                                                          ? "HIP does not count what graphics programs hold"

@@ -62,7 +62,7 @@ Outcome override_disputed(const Facts& facts) {
     if (!device.override_variable || !device.own_target || !device.target) continue;
     const auto* entry = facts.catalog.find_override(*device.own_target, *device.target);
     if (entry == nullptr || entry->grade != Grade::disputed || repair_of(facts, *device.override_variable) != nullptr ||
-        &gpu_of(facts, device) != &facts.amd_gpus.front())
+        &gpu_of(facts, device) != facts.amd_gpus.data())
       continue;
     return Finding{
         .severity = Severity::info,
@@ -80,7 +80,7 @@ Outcome override_missing(const Facts& facts) {
   if (change == nullptr) return std::nullopt;
   for (const auto& device : facts.view.all) {
     const auto& gpu = gpu_of(facts, device);
-    const bool is_best = &gpu == &facts.amd_gpus.front();
+    const bool is_best = &gpu == facts.amd_gpus.data();
     if (device.override_variable || !contains(facts.repaired.gpus, gpu) || !device.own_target ||
         stand_in_for(facts, *device.own_target) == nullptr || (!is_best && !counts_as_discrete(facts.catalog, gpu)))
       continue;

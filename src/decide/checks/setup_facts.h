@@ -6,6 +6,11 @@
 // What the checks that read `Setup` share.
 namespace gpuready {
 
+constexpr std::string_view device_package_stem = "amd-torch-device-";
+
+// Whether the kernels of this ROCm torch come in a package for each chip.
+bool has_device_packages(const Facts& facts);
+
 inline auto setup_is_unknown() { return cannot_tell("the capture was made without the files that show it"); }
 
 inline Version version_of(const TorchBuild& torch) { return Version::of(torch.version.value_or("")); }

@@ -93,7 +93,7 @@ std::optional<Finding> stray_variable(const Facts& facts, const Toolchain& toolc
     if (root == nullptr || has_headers(*root)) continue;
     const auto* better = fullest_root(toolchain);
     Finding finding{
-        .severity = Severity::warning,
+        .severity = Severity::info,
         .summary = sprint("{} leads to no ROCm, so whatever compiles GPU code will fail", stray.name),
         .evidence = variable_evidence(facts, stray.name),
         .fix = change_variable(facts, stray.name, better != nullptr ? std::optional(better->path) : std::nullopt)};
@@ -127,7 +127,7 @@ Outcome rocm_home_lacks_headers(const Facts& facts) {
   if (!has_devel && (taken == nullptr || (taken->found_by != "PATH" && !is_variable(*taken)))) return std::nullopt;
 
   Finding finding{.severity = Severity::info,
-                  .summary = "Building an extension will fail: torch looks for ROCm's headers where they are not",
+                  .summary = "building an extension will fail: torch looks for ROCm's headers where they are not",
                   .evidence = variable_evidence(facts, "ROCM_HOME"),
                   .fix = point_builds_at(facts, is_unpacked ? &*toolchain.pip_root : fullest_root(toolchain))};
   if (taken != nullptr) {
@@ -185,7 +185,7 @@ Outcome no_build_targets(const Facts& facts) {
   if (rocm == nullptr || (facts.torch != nullptr && facts.rocm_torch == nullptr)) return std::nullopt;
   const auto built = facts.build.parts.empty() ? std::vector<std::string>() : facts.build.parts.front();
   Finding finding{.severity = Severity::info,
-                  .summary = "A build of torch for ROCm will stop here: it cannot tell which GPUs to compile for",
+                  .summary = "a build of torch for ROCm will stop here: it cannot tell which GPUs to compile for",
                   .evidence = variable_evidence(facts, targets_variable),
                   .fix = change_variable(facts, targets_variable, built.empty() ? "gfx1100" : join(built, ";"))};
   finding.evidence.push_back(sprint("`{}` has a compiler, and no AMD GPU is in sight", printable(rocm->home)));

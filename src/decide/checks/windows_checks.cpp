@@ -41,13 +41,15 @@ Outcome windows_driver_mismatch(const Facts& facts) {
   if (wanted.empty()) return std::nullopt;
   const auto release =
       facts.amd_gpus.empty() ? std::nullopt : Version::parse(facts.amd_gpus.front().driver_release.value_or(""));
-  if (!release) return cannot_tell("the release of the Windows driver is not known");
-  if (needs_exactly ? *release == Version::of(wanted) : *release >= Version::of(wanted)) return std::nullopt;
+  if (!release && !needs_exactly) return cannot_tell("the release of the Windows driver is not known");
+  if (needs_exactly ? release == Version::of(wanted) : release >= Version::of(wanted)) return std::nullopt;
   Finding finding{.severity = needs_exactly ? Severity::error : Severity::warning,
                   .summary = sprint("{} needs Adrenalin {}{}", label_of(*facts.rocm_torch), wanted,
                                     needs_exactly ? " for WSL2, and no other" : " or later"),
-                  .evidence = {sprint("{} has Adrenalin {}", facts.amd_gpus.front().label(), release->str())},
+                  .evidence = {release ? sprint("{} has Adrenalin {}", facts.amd_gpus.front().label(), release->str())
+                                       : "the release of the Windows driver is not known, and it updates itself"},
                   .fix = {.text = sprint("Install Adrenalin {} or later on Windows, from amd.com/support.", wanted)}};
+  if (!release) finding.severity = Severity::info;
   if (needs_exactly) finding.fix = install_planned_build(facts);
   return finding;
 }
@@ -69,7 +71,7 @@ Outcome rdna2_not_listed(const Facts& facts) {
   if (gpu == nullptr) return std::nullopt;
   Finding finding{
       .severity = gpu == &facts.amd_gpus.front() ? Severity::error : Severity::info,
-      .summary = sprint("This runtime and driver leave {} out of HIP's list, and torch may crash while it is on",
+      .summary = sprint("this runtime and driver leave {} out of HIP's list, and torch may crash while it is on",
                         gpu->label()),
       .evidence = {sprint("it is an RDNA2 GPU under Adrenalin 26.1.1 and HIP {}", runtime->series().str())},
       .fix = install_planned_build(facts)};

@@ -37,7 +37,7 @@ Outcome wsl_no_gpu(const Facts& facts) {
   const bool expects_a_gpu =
       facts.rocm_torch != nullptr || (facts.torch != nullptr && facts.torch->backend == Backend::xpu);
   return Finding{.severity = expects_a_gpu ? Severity::error : Severity::info,
-                 .summary = "No GPU is passed through to this WSL",
+                 .summary = "no GPU is passed through to this WSL",
                  .evidence = {std::move(*why)},
                  .fix = pass_the_gpu_through(*wsl)};
 }
@@ -111,7 +111,7 @@ Outcome wsl_rocdxg_missing(const Facts& facts) {
 }
 
 constexpr std::array wsl_table = {
-    Check{"wsl-no-gpu", Area::platform, wsl_no_gpu},
+    Check{"wsl-no-gpu", Area::platform, wsl_no_gpu, "docker-desktop"},
     Check{"wsl-dxg-detection", Area::platform, wsl_dxg_detection},
     Check{"wsl-native-runtime", Area::platform, wsl_native_runtime},
     Check{"wsl-profiler", Area::platform, wsl_profiler},

@@ -56,7 +56,7 @@ def hipcc_is_the_environments_wrapper(desk):
     assert desk.variables["ROCM_HOME"] == str(environment.site / "_rocm_sdk_core")
 
 
-@scenario("rocm-home-lacks-headers", "warning")
+@scenario("rocm-home-lacks-headers", "info")
 def a_variable_outlived_its_rocm(desk):
     desk.gpus("gfx1100")
     desk.torch()
