@@ -16,7 +16,7 @@ def test_a_rare_risk_comes_before_those_of_most_machines(desk):
     desk.gpus({"chip": "gfx1100", "bus": 9, "vram_used": 12 << 30}, "gfx1100")
     desk.torch()
     desk.write("/proc/sys/kernel/osrelease", "5.15.0-101-generic\n")
-    expected = ["free-memory-overstated", "driver-too-old", "device-order", "attention-off", "miopen-search"]
+    expected = ["free-memory-overstated", "driver-too-old", "device-order", "miopen-search"]
     assert roots_of(desk) == expected
 
 
