@@ -74,7 +74,7 @@ const Found* cause_of(const Found& effect, const std::vector<Found>& all) {
   return nullptr;
 }
 
-std::pair<Severity, std::ptrdiff_t> rank_of(const Finding& finding) {
+std::pair<Severity, std::ptrdiff_t> place_in_list(const Finding& finding) {
   const auto* common = find_first(commonplace, [&](std::string_view id) { return id == finding.id; });
   const bool goes_last = finding.severity == Severity::info && common != nullptr;
   return {finding.severity, goes_last ? common - commonplace.data() : -1};
@@ -90,7 +90,8 @@ std::vector<Finding> fold(const std::vector<Found>& all) {
   }
   std::vector<Finding> roots;
   for (auto& [root, following] : consequences) roots.emplace_back(root->finding).consequences = std::move(following);
-  std::stable_sort(roots.begin(), roots.end(), [](const auto& a, const auto& b) { return rank_of(a) < rank_of(b); });
+  std::stable_sort(roots.begin(), roots.end(),
+                   [](const auto& a, const auto& b) { return place_in_list(a) < place_in_list(b); });
   return roots;
 }
 

@@ -6,7 +6,7 @@
 namespace gpuready {
 namespace {
 
-constexpr std::string_view message = "RuntimeError: HIP error: invalid device function";
+constexpr std::string_view hip_error = "RuntimeError: HIP error: invalid device function";
 
 // The line at which the message was seen, or 0.
 std::uint64_t line_of_message(const std::vector<std::string>& lines) {
@@ -21,7 +21,7 @@ std::uint64_t line_of_message(const std::vector<std::string>& lines) {
 TEST(LogMatcher, FindsAMessageAtItsLineAmongAnyOthers) {
   check_property([](std::vector<std::string> lines, const std::vector<std::string>& later) {
     RC_ASSERT(line_of_message(lines) == 0U);
-    lines.emplace_back(message);
+    lines.emplace_back(hip_error);
     const std::uint64_t number = lines.size();
     lines.insert(lines.end(), later.begin(), later.end());
     RC_ASSERT(line_of_message(lines) == number);
@@ -30,11 +30,11 @@ TEST(LogMatcher, FindsAMessageAtItsLineAmongAnyOthers) {
 
 TEST(LogMatcher, IgnoresLetterCaseAndABreakInsideAPhrase) {
   check_property([] {
-    std::string text(message);
+    std::string text(hip_error);
     for (auto& c : text) {
       if (c >= 'a' && c <= 'z' && *rc::gen::arbitrary<bool>()) c = static_cast<char>(c - 'a' + 'A');
     }
-    const auto at = *rc::gen::inRange(message.find("invalid") + 1, message.size());
+    const auto at = *rc::gen::inRange(hip_error.find("invalid") + 1, hip_error.size());
     RC_ASSERT(line_of_message({text.substr(0, at), text.substr(at)}) == 1U);
   });
 }
