@@ -122,7 +122,7 @@ std::vector<Difference> gpu_differences(const Digest& odd, const Digest& usual) 
 }
 
 // 0 for the fault's own area, 1 for those that commonly cause it, 2 for the others.
-int distance(Area fault, Area difference) {
+int remoteness(Area fault, Area difference) {
   if (fault == difference) return 0;
   const auto among = [](Area area, std::initializer_list<Area> areas) { return contains(areas, area); };
   if (among(fault, {Area::driver, Area::access, Area::platform}))
@@ -162,7 +162,7 @@ std::vector<std::string> differences_between(const Digest& odd, const Digest& us
   const auto findings = new_findings(odd, usual);
   if (!findings.empty() && findings.front().severity != Severity::info) {
     std::stable_sort(facts.begin(), facts.end(), [fault = findings.front().area](const auto& a, const auto& b) {
-      return distance(fault, a.area) < distance(fault, b.area);
+      return remoteness(fault, a.area) < remoteness(fault, b.area);
     });
   }
 

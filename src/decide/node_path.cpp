@@ -8,11 +8,11 @@
 namespace gpuready {
 namespace {
 
-constexpr std::size_t longest_name = 200;
+constexpr std::size_t longest_node_name = 200;
 
 // It cannot leave the folder, be hidden or pass for an option.
 std::string as_file_name(std::string_view name) {
-  std::string safe(trim(name).substr(0, longest_name));
+  std::string safe(trim(name).substr(0, longest_node_name));
   for (auto& c : safe) {
     if (!is_alphanumeric(c) && c != '.' && c != '-' && (c & 0x80) == 0) c = '_';
   }

@@ -56,14 +56,15 @@ bool looks_random(std::string_view run) {
          (has_digit ? changes >= 3 || run.size() >= 24 : changes * 2 >= run.size());
 }
 
-bool is_uuid(std::string_view word) {
+bool has_uuid_shape(std::string_view word) {
   return word.size() == 36 && word.find_first_not_of("0123456789abcdef-") == std::string_view::npos;
 }
 
 bool is_token(std::string_view word) {
   const auto lowered = lower(word);
   if (word.size() < shortest_token) return false;
-  if (is_uuid(lowered) || find_first(token_prefixes, [&](auto one) { return lowered.starts_with(one); }) != nullptr)
+  if (has_uuid_shape(lowered) ||
+      find_first(token_prefixes, [&](auto one) { return lowered.starts_with(one); }) != nullptr)
     return true;
   std::string spaced(word);
   std::replace_if(

@@ -15,7 +15,7 @@ constexpr std::size_t most_differences = 6;
 constexpr std::size_t most_usual_members = 3;
 constexpr std::size_t most_odd_members = 8;
 
-Json finding_json(const Finding& finding) {
+Json group_finding_json(const Finding& finding) {
   return Json::object({{"id", finding.id},
                        {"area", finding.area},
                        {"severity", finding.severity},
@@ -27,14 +27,14 @@ Json finding_json(const Finding& finding) {
 Json group_json(const MachineGroup& group) {
   return Json::object({{"members", group.members},
                        {"differences", group.differences},
-                       {"findings", Json::list(group.findings, finding_json)}});
+                       {"findings", Json::list(group.findings, group_finding_json)}});
 }
 
 Json unreadable_json(const UnreadableFile& file) {
   return Json::object({{"path", file.path}, {"error", file.error.message}});
 }
 
-std::string heading(const MachineGroup& group, std::size_t most, std::string_view verb, const Style& style) {
+std::string members_line(const MachineGroup& group, std::size_t most, std::string_view verb, const Style& style) {
   const auto count = group.members.size();
   std::vector<std::string> shown;
   for (std::size_t i = 0; i < std::min(count, most); ++i) shown.push_back(printable(group.members[i]));
@@ -44,14 +44,14 @@ std::string heading(const MachineGroup& group, std::size_t most, std::string_vie
 }
 
 std::string usual_text(const MachineGroup& group, const Style& style) {
-  auto text = heading(group, most_usual_members, group.members.size() == 1 ? "" : " alike", style);
+  auto text = members_line(group, most_usual_members, group.members.size() == 1 ? "" : " alike", style);
   for (const auto& finding : group.findings)
     text += style.item("  has ", sprint("{}: {} [{}]", name_of(finding.severity), finding.summary, finding.id));
   return text;
 }
 
 std::string odd_text(const MachineGroup& group, bool in_full, const Style& style) {
-  auto text = "\n" + heading(group, most_odd_members, group.members.size() == 1 ? " differs" : " differ", style);
+  auto text = "\n" + members_line(group, most_odd_members, group.members.size() == 1 ? " differs" : " differ", style);
   const auto count = in_full ? group.differences.size() : std::min(group.differences.size(), most_differences);
   for (std::size_t i = 0; i < count; ++i) text += style.item("  - ", group.differences[i]);
   if (count < group.differences.size()) text += sprint("  and {} more\n", group.differences.size() - count);
