@@ -1,16 +1,31 @@
 """Small files in each format that holds GPU code, written from the formats' descriptions."""
 
+import ctypes
+import ctypes.util
 import io
 import struct
 import zipfile
 import zlib
 
+PAGE = 4096
+
 
 def bundle(*targets, code=b"code" * 8):
-    ids = [b"host-x86_64-unknown-linux-gnu-", *(f"hipv4-amdgcn-amd-amdhsa--{target}".encode() for target in targets)]
-    start = 32 + sum(24 + len(name) for name in ids)
-    table = b"".join(struct.pack("<3Q", start, len(code), len(name)) + name for name in ids)
-    return b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(ids)) + table + code
+    entries = [(b"host-x86_64-unknown-linux-gnu-", b"")]
+    entries += [(f"hipv4-amdgcn-amd-amdhsa--{target}".encode(), code) for target in targets]
+    table, offset = b"", 32 + sum(24 + len(name) for name, _ in entries)
+    for name, body in entries:
+        table += struct.pack("<3Q", offset, len(body), len(name)) + name
+        offset += len(body)
+    return b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(entries)) + table + code * len(targets)
+
+
+def real_zstd(data):
+    library = ctypes.CDLL(ctypes.util.find_library("zstd") or "libzstd.so.1")
+    size_t = library.ZSTD_compress.restype = ctypes.c_size_t
+    output = ctypes.create_string_buffer(2 * len(data) + PAGE)
+    length = library.ZSTD_compress(output, size_t(len(output)), data, size_t(len(data)), 3)
+    return output.raw[:length]
 
 
 def zstd_frame(data, block=100):
@@ -21,8 +36,8 @@ def zstd_frame(data, block=100):
     return b"\x28\xb5\x2f\xfd\xa0" + struct.pack("<I", len(data)) + blocks
 
 
-def compressed(plain, version=3, method="zstd"):
-    stream = zstd_frame(plain) if method == "zstd" else zlib.compress(plain)
+def compressed(plain, version=3, method="zstd", zstd=zstd_frame):
+    stream = zstd(plain) if method == "zstd" else zlib.compress(plain)
     sizes = {
         1: struct.pack("<I", len(plain)),
         2: struct.pack("<II", 24 + len(stream), len(plain)),
@@ -32,12 +47,14 @@ def compressed(plain, version=3, method="zstd"):
 
 
 def padded(*bundles):
-    return b"".join(one + bytes(-len(one) % 4096) for one in bundles)
+    return b"".join(one + bytes(-len(one) % PAGE) for one in bundles)
 
 
-def elf(sections, bits=64, machine=62, flags=0):
+def elf_parts(sections, bits=64, machine=62, flags=0, body_at=None):
+    """The header, and the rest, which belongs right after it or at `body_at`."""
     header, entry = ("<HHIQQQIHHHHHH", "<IIQQQQIIQQ") if bits == 64 else ("<HHIIIIIHHHHHH", "<10I")
-    start = 16 + struct.calcsize(header)
+    size = 16 + struct.calcsize(header)
+    start = body_at or size
     names = b"\0" + b"".join(name.encode() + b"\0" for name in [*sections, ".shstrtab"])
     body, table = b"", bytes(struct.calcsize(entry))
     for name, data in {**sections, ".shstrtab": names}.items():
@@ -45,12 +62,12 @@ def elf(sections, bits=64, machine=62, flags=0):
         body += data
     counts = (struct.calcsize(entry), len(sections) + 2, len(sections) + 1)
     identity = (b"\x7fELF" + bytes([bits // 32, 1, 1, 64, 2])).ljust(16, b"\0")
-    return (
-        identity
-        + struct.pack(header, 3, machine, 1, 0, 0, start + len(body), flags, start, 0, 0, *counts)
-        + body
-        + table
-    )
+    fields = struct.pack(header, 3, machine, 1, 0, 0, start + len(body), flags, size, 0, 0, *counts)
+    return identity + fields, body + table
+
+
+def elf(sections, *arguments, **options):
+    return b"".join(elf_parts(sections, *arguments, **options))
 
 
 def library(*targets):
@@ -58,12 +75,12 @@ def library(*targets):
 
 
 def pe(sections):
-    start = 64 + 24 + 40 * len(sections)
+    header = b"PE\0\0" + struct.pack("<HH12xHH", 0x8664, len(sections), 240, 0x2022) + b"\x0b\x02".ljust(240, b"\0")
+    start = 64 + len(header) + 40 * len(sections)
     body = table = b""
     for name, data in sections.items():
-        table += struct.pack("<8s4I16x", name.encode(), len(data), 0, len(data), start + len(body))
+        table += struct.pack("<8s4I16x", name.encode(), len(data), PAGE + len(body), len(data), start + len(body))
         body += data
-    header = b"PE\0\0" + struct.pack("<HH12xHH", 0x8664, len(sections), 0, 0)
     return b"MZ".ljust(60, b"\0") + struct.pack("<I", 64) + header + table + body
 
 

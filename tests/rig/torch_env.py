@@ -5,15 +5,11 @@ make_torch_env(folder, targets=["gfx1151"], layout="therock", rocm="7.14.0") # a
 make_torch_env(folder, backend="cuda")
 """
 
-import ctypes
-import ctypes.util
-import hashlib
-import struct
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-PAGE = 4096
+import gpu_binaries
+
 HIP_OF_ROCM = {"6.2": "6.2.41134", "6.3": "6.3.42134", "7.12": "7.3.53390", "10.0": "7.15.26333", "10.1": "7.16.26385"}
 
 
@@ -52,97 +48,43 @@ def add_distribution(site, name, version, requires=()):
     write(folder / "METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n{needs}")
 
 
-def _zstd(data):
-    library = ctypes.CDLL(ctypes.util.find_library("zstd") or "libzstd.so.1")
-    size_t = library.ZSTD_compress.restype = ctypes.c_size_t
-    output = ctypes.create_string_buffer(2 * len(data) + PAGE)
-    length = library.ZSTD_compress(output, size_t(len(output)), data, size_t(len(data)), 3)
-    return output.raw[:length]
-
-
 def offload_bundle(targets, compression=None, code=b"\x7fELF code"):
     """One bundle as clang writes it; `compression` is None, "zlib" or "zstd"."""
-    entries = [(b"host-x86_64-unknown-linux-gnu-", b"")]
-    entries += [(f"hipv4-amdgcn-amd-amdhsa--{target}".encode(), code) for target in targets]
-    header = b"__CLANG_OFFLOAD_BUNDLE__" + struct.pack("<Q", len(entries))
-    offset = len(header) + sum(24 + len(name) for name, _ in entries)
-    for name, body in entries:
-        header += struct.pack("<QQQ", offset, len(body), len(name)) + name
-        offset += len(body)
-    plain = header + b"".join(body for _, body in entries)
-    if compression is None:
-        return plain
-    method, packed = (1, _zstd(plain)) if compression == "zstd" else (0, zlib.compress(plain))
-    return (
-        b"CCOB"
-        + struct.pack("<HHQQ", 3, method, 32 + len(packed), len(plain))
-        + hashlib.md5(plain).digest()[:8]
-        + packed
-    )
-
-
-def _padded(data):
-    return data + bytes(-len(data) % PAGE)
+    plain = gpu_binaries.bundle(*targets, code=code)
+    return gpu_binaries.compressed(plain, method=compression, zstd=gpu_binaries.real_zstd) if compression else plain
 
 
 def write_elf(path, sections, host_code_bytes=0):
     """A shared library with these sections, {name: bytes}, after a hole that stands for its host code."""
-    names = b"\0" + b"".join(name.encode() + b"\0" for name in [*sections, ".shstrtab"])
-    with write(path).open("wb") as file:
-        file.seek(PAGE + host_code_bytes)
-        table = bytes(64)
-        for name, body in {**sections, ".shstrtab": names}.items():
-            name_at, kind = names.index(name.encode() + b"\0"), 3 if name == ".shstrtab" else 1
-            table += struct.pack("<IIQQQQIIQQ", name_at, kind, 0, 0, file.tell(), len(body), 0, 0, PAGE, 0)
-            file.write(_padded(body))
-        table_at, count = file.tell(), len(table) // 64
-        file.write(table)
-        file.seek(0)
-        file.write(b"\x7fELF\2\1\1".ljust(16, b"\0"))
-        file.write(struct.pack("<HHIQQQIHHHHHH", 3, 62, 1, 0, 0, table_at, 0, 64, 56, 0, 64, count, count - 1))
+    header, rest = gpu_binaries.elf_parts(sections, body_at=gpu_binaries.PAGE + host_code_bytes)
+    with write(path, header).open("r+b") as file:
+        file.seek(gpu_binaries.PAGE + host_code_bytes)
+        file.write(rest)
 
 
 def write_pe(path, sections):
-    """A DLL with these sections, {name: bytes}."""
-    header = b"MZ".ljust(60, b"\0") + struct.pack("<I", 64) + b"PE\0\0"
-    header += struct.pack("<HHIIIHH", 0x8664, len(sections), 0, 0, 0, 240, 0x2022) + b"\x0b\x02".ljust(240, b"\0")
-    bodies = b""
-    for name, body in sections.items():
-        at, padded = PAGE + len(bodies), _padded(body)
-        header += struct.pack("<8sIIII12xI", name.encode(), len(body), at, len(padded), at, 0x40000040)
-        bodies += padded
-    write(path, _padded(header) + bodies)
+    write(path, gpu_binaries.pe(sections))
 
 
 def write_library(path, bundles, host_code_bytes=0):
-    section = b"".join(map(_padded, bundles))
+    section = gpu_binaries.padded(*bundles)
     if path.suffix == ".dll":
         write_pe(path, {".hip_fat": section})
     else:
         write_elf(path, {".hip_fatbin": section}, host_code_bytes)
 
 
-def _packed(value):
-    """MessagePack, for short texts, lists and maps."""
-    if isinstance(value, str):
-        return bytes([0xD9, len(value)] if len(value) > 31 else [0xA0 + len(value)]) + value.encode()
-    if isinstance(value, list):
-        return bytes([0x90 + len(value)]) + b"".join(map(_packed, value))
-    return bytes([0x80 + len(value)]) + b"".join(_packed(key) + _packed(item) for key, item in value.items())
-
-
 def write_split_library(path, archives):
     """A library whose GPU code is in the kpack archives that this pattern names."""
-    reference = _packed({"kernel_name": path.name, "kpack_search_paths": [archives]})
+    emptied, reference = bytes(gpu_binaries.PAGE), gpu_binaries.kpack_reference(archives)
     if path.suffix == ".dll":
-        write_pe(path, {".hip_fat": bytes(PAGE), ".kpackrf": reference})
+        write_pe(path, {".hip_fat": emptied, ".kpackrf": reference})
     else:
-        write_elf(path, {".hip_fatbin": bytes(PAGE), ".rocm_kpack_ref": reference})
+        write_elf(path, {".hip_fatbin": emptied, ".rocm_kpack_ref": reference})
 
 
 def write_kpack(path, target):
-    table = _packed({"gfx_arches": [target], "compression_scheme": "none", "toc": {}})
-    write(path, (b"KPAK" + struct.pack("<IQ", 1, 64)).ljust(64, b"\0") + table)
+    write(path, gpu_binaries.kpack(target))
 
 
 def write_rocblas_kernels(folder, targets):
