@@ -146,7 +146,7 @@ def make_environment(folder):
     with (folder / "pyvenv.cfg").open("a") as settings:
         settings.write("uv = 0.9.0\n")
     (site,) = folder.glob("lib/*/site-packages")
-    torch_env.install_torch(site, targets=["gfx1030"])
+    torch_env.install_torch(site, targets=["gfx942", "gfx1030"])
     torch_env.write(site / "torch/__init__.py", f"{TORCH}\n__version__ = version.__version__\n")
     files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
     (details,) = site.glob("torch-*.dist-info")

@@ -29,7 +29,7 @@ ELSEWHERE = {
 NOT_RUN = {
     r"\.ci/run": "it is what runs the tests",
     r'pip install "gpuready\[amd\]"': "the extra is for Windows, and needs the package on PyPI",
-    r"python -[mS]|uv pip( install)?": "it names a tool or an option, and is no whole command",
+    r"python -[mS]|uv pip|(uv )?pip install|cmake --install": "it names a tool or an option, and is no whole command",
 }
 
 # These start pip or make an environment with it, so tests/slow/test_docs.py runs them.
