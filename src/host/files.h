@@ -42,6 +42,9 @@ class Files {
   static Result<Files> under(const std::string& root);
   bool is_live() const { return root_ == nullptr; }
 
+  // The same files, where those below this folder are quicker to reach: the links that lead to it are followed once.
+  Files near_folder(const std::string& folder) const;
+
   // A kernel attribute: at most one page, in one read, trimmed.
   FileResult<std::string> read_attribute(const std::string& path) const;
   FileResult<std::unique_ptr<OpenAttribute>> keep_open(const std::string& path) const;
@@ -65,11 +68,13 @@ class Files {
 
  private:
   struct Root;
+  struct Shortcut;
   // The path by which the system reaches the file.
   FileResult<std::string> locate(const std::string& path) const;
   FileResult<int> open_descriptor(const std::string& path, int flags) const;
 
   std::shared_ptr<const Root> root_;
+  std::shared_ptr<const Shortcut> shortcut_;
 };
 
 std::string current_folder();

@@ -26,6 +26,18 @@ struct Files::Root {
   bool kernel_confines = false;
 };
 
+struct Files::Shortcut {
+  std::string path;
+  Descriptor folder;
+
+  // The rest of a path that runs through the folder, or null.
+  const char* below(const std::string& whole) const {
+    return whole.starts_with(path) && whole.size() > path.size() + 1 && whole[path.size()] == '/'
+               ? &whole[path.size() + 1]
+               : nullptr;
+  }
+};
+
 namespace {
 
 constexpr int for_reading = O_RDONLY | O_NONBLOCK | O_NOCTTY;
@@ -39,9 +51,12 @@ tl::unexpected<Access> last_failure() {
 }
 
 // One system call, where following each link by hand takes a dozen. Linux has it from 5.6.
-int open_confined([[maybe_unused]] int root, [[maybe_unused]] const char* path, [[maybe_unused]] int flags) {
+int open_confined([[maybe_unused]] int root, [[maybe_unused]] const char* path, [[maybe_unused]] int flags,
+                  [[maybe_unused]] bool stay_below = false) {
 #if defined(RESOLVE_IN_ROOT) && defined(SYS_openat2)
-  const open_how how{.flags = static_cast<unsigned>(flags | O_CLOEXEC), .mode = 0, .resolve = RESOLVE_IN_ROOT};
+  const open_how how{.flags = static_cast<unsigned>(flags | O_CLOEXEC),
+                     .mode = 0,
+                     .resolve = stay_below ? std::uint64_t{RESOLVE_BENEATH} : RESOLVE_IN_ROOT};
   return static_cast<int>(::syscall(SYS_openat2, root, path, &how, sizeof how));
 #else
   errno = ENOSYS;
@@ -106,6 +121,14 @@ Result<Files> Files::under(const std::string& root) {
   return files;
 }
 
+Files Files::near_folder(const std::string& folder) const {
+  Files files = *this;
+  if (root_ && !root_->kernel_confines) return files;
+  if (const auto number = open_descriptor(folder, for_looking | O_DIRECTORY))
+    files.shortcut_ = std::make_shared<const Shortcut>(Shortcut{folder, Descriptor(*number)});
+  return files;
+}
+
 FileResult<std::string> Files::resolve(const std::string& path) const {
   const std::string base = root_ ? root_->path : "";
   std::string pending = path.starts_with('/') || root_ ? path : join_path(current_folder(), path);
@@ -135,6 +158,13 @@ FileResult<std::string> Files::locate(const std::string& path) const {
 }
 
 FileResult<int> Files::open_descriptor(const std::string& path, int flags) const {
+  if (const char* rest = shortcut_ ? shortcut_->below(path) : nullptr) {
+    const int folder = shortcut_->folder.get();
+    const int number = root_ ? open_confined(folder, rest, flags, true) : ::openat(folder, rest, flags | O_CLOEXEC);
+    if (number >= 0) return number;
+    // A link that leaves the folder has to be followed from the root.
+    if (errno != EXDEV && errno != EAGAIN) return last_failure();
+  }
   if (root_ && root_->kernel_confines) {
     const int number = open_confined(root_->folder.get(), path.c_str(), flags);
     if (number >= 0) return number;
@@ -207,6 +237,8 @@ FileResult<std::vector<std::string>> Files::list(const std::string& path) const 
 }
 
 FileResult<std::string> Files::read_link(const std::string& path) const {
+  if (shortcut_ && parent_path(path) == shortcut_->path)
+    return link_target(shortcut_->folder.get(), std::string(file_name(path)).c_str());
   if (!root_) return link_target(AT_FDCWD, path.c_str());
   return open_descriptor(std::string(parent_path(path)), for_looking | O_DIRECTORY).and_then([&path](int number) {
     const Descriptor folder(number);

@@ -117,6 +117,8 @@ FileResult<std::string> final_path(const std::string& path) {
 
 }  // namespace
 
+Files Files::near_folder(const std::string& /*folder*/) const { return *this; }
+
 Result<Files> Files::under(const std::string& root) {
   Files files;
   if (!files.is_folder(root)) {

@@ -29,7 +29,8 @@ void read_properties(std::string_view properties, KfdNode& node) {
 
 std::string kfd_folder(const KfdNode& node) { return sprint("{}/{}", kfd_nodes, node.number); }
 
-std::vector<KfdNode> probe_kfd_nodes(const Files& files) {
+std::vector<KfdNode> probe_kfd_nodes(const Files& machine) {
+  const auto files = machine.near_folder(std::string(kfd_nodes));
   std::vector<KfdNode> nodes;
   for (const auto& name : files.names_in(std::string(kfd_nodes))) {
     if (const auto number = parse_number<std::uint32_t>(name)) nodes.push_back({.number = *number});

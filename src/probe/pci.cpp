@@ -50,7 +50,8 @@ bool read_identity(const Files& files, const std::string& folder, PciDevice& dev
   return device.driver == "nvidia" || files.is_folder(folder + "/drm");
 }
 
-void read_details(const Files& files, const std::string& folder, PciDevice& device) {
+void read_details(const Files& machine, const std::string& folder, PciDevice& device) {
+  const auto files = machine.near_folder(folder);
   device.revision = read_number<std::uint8_t>(files, folder + "/revision", 16);
   // A copy of /sys may have lost the link's target, or turned the link into a folder.
   const auto parent_link = files.read_link(folder + "/physfn");
