@@ -18,9 +18,9 @@ std::string fact_row(std::string_view label, const std::optional<std::string>& v
 }
 
 std::string system_text(const Verification& found, const Style& style) {
-  auto text = fact_row("System", found.system, style) + row("Python", found.python_version, style) +
-              fact_row("torch", found.torch_version, style) + row("ROCm", found.rocm_version, style) +
-              fact_row("HIP", found.hip_version, style) + row("CUDA", found.cuda_version, style);
+  auto text = fact_row("System", found.system, style) + fact_row("Python", found.python_version, style) +
+              fact_row("torch", found.torch_version, style) + fact_row("ROCm", found.rocm_version, style) +
+              fact_row("HIP", found.hip_version, style) + fact_row("CUDA", found.cuda_version, style);
   for (std::size_t index = 0; index < found.devices.size(); ++index) {
     const auto& device = found.devices[index];
     std::vector<std::string> parts{device.name};
