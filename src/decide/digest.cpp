@@ -27,7 +27,8 @@ std::string without_homes(const Machine& machine, std::string text) {
   for (const char* name : {"HOME", "USERPROFILE"}) {
     const auto* home = find_variable(machine.variables, name);
     if (home == nullptr || home->size() < 2) continue;
-    for (const std::string separator : {"/", "\\"}) text = replace_all(text, *home + separator, "~" + separator);
+    for (const std::string separator : {"/", "\\"})
+      text = replace_all(text, sprint("{}{}", *home, separator), sprint("~{}", separator));
   }
   for (const std::string_view stand_in : {"/user", "/host", "/secret"}) {
     for (auto at = text.find(stand_in); at != std::string::npos; at = text.find(stand_in, at + 1)) {
