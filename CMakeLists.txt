@@ -31,6 +31,8 @@ gpuready_embed(src/probe/hip_order.py)
 gpuready_sources(core_sources host formats probe decide act report app)
 add_library(gpuready_core STATIC ${core_sources} ${catalog_tables})
 target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json dep::toml dep::zstd dep::zlib ${CMAKE_DL_LIBS})
+# Before glibc 2.34, threads are a library of their own. As an option of the link alone, it changes no object file.
+target_link_options(gpuready_core INTERFACE $<$<PLATFORM_ID:Linux>:-pthread>)
 file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VERSION \"${PROJECT_VERSION}\"\n")
 target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
 gpuready_precompile(gpuready_core)

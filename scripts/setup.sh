@@ -109,7 +109,7 @@ create_venv() {
   "$venv/bin/python" "${wheels[0]}/pip" install --no-index "${wheels[0]}"
 }
 
-# require_python_tools test|lint|wheel: installs scripts/requirements-NAME.txt into build/venv, once for each change.
+# require_python_tools test|lint|wheel|release: installs scripts/requirements-NAME.txt into build/venv, once for each change.
 require_python_tools() {
   local wanted=$root/scripts/requirements-$1.txt installed=$venv/requirements-$1.txt
   if cmp -s "$wanted" "$installed" && "$venv/bin/python" -c '' 2>/dev/null; then return; fi

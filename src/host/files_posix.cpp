@@ -13,8 +13,7 @@
 #include "host/descriptor.h"
 #include "host/files.h"
 
-#if __has_include(<linux/openat2.h>)
-#include <linux/openat2.h>
+#ifdef __linux__
 #include <sys/syscall.h>
 #endif
 
@@ -53,11 +52,19 @@ tl::unexpected<Access> last_failure() {
 // One system call, where following each link by hand takes a dozen. Linux has it from 5.6.
 int open_confined([[maybe_unused]] int root, [[maybe_unused]] const char* path, [[maybe_unused]] int flags,
                   [[maybe_unused]] bool stay_below = false) {
-#if defined(RESOLVE_IN_ROOT) && defined(SYS_openat2)
-  const open_how how{.flags = static_cast<unsigned>(flags | O_CLOEXEC),
-                     .mode = 0,
-                     .resolve = stay_below ? std::uint64_t{RESOLVE_BENEATH} : RESOLVE_IN_ROOT};
-  return static_cast<int>(::syscall(SYS_openat2, root, path, &how, sizeof how));
+#if defined(__linux__) && (defined(SYS_openat2) || defined(__x86_64__))
+  // Spelt out, as a release is compiled against headers that are older than the call.
+#ifdef SYS_openat2
+  constexpr long call_number = SYS_openat2;
+#else
+  constexpr long call_number = 437;
+#endif
+  constexpr std::uint64_t resolve_beneath = 0x08;
+  constexpr std::uint64_t resolve_in_root = 0x10;
+  const struct {
+    std::uint64_t flags, mode, resolve;
+  } how{static_cast<unsigned>(flags | O_CLOEXEC), 0, stay_below ? resolve_beneath : resolve_in_root};
+  return static_cast<int>(::syscall(call_number, root, path, &how, sizeof how));
 #else
   errno = ENOSYS;
   return -1;

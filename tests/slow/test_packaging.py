@@ -1,17 +1,22 @@
-"""The package installs outside the checkout. Build tools come from the configured package index; nothing else does."""
+"""The package installs outside the checkout. Build tools come from the configured package index; nothing else does.
+
+Every build here uses the release's toolchain, so that ccache makes one compile serve them all.
+"""
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import tarfile
 import zipfile
 
 import pytest
 
 from rig import torch_env
 from slow import downloads
-from support import ROOT, require_program
+from support import PROGRAM, ROOT, require_program
 
 ACTIVATE = "import gpuready, os; gpuready.activate(); print(os.environ['HSA_OVERRIDE_GFX_VERSION'], gpuready.__file__)"
 
@@ -22,12 +27,17 @@ class Workshop:
     def __init__(self, folder):
         self.folder, self.source = folder, folder / "source"
         self.uv = downloads.conda_environment("uv") / "bin/uv"
+        self.toolchain = downloads.conda_environment(*(ROOT / "scripts/release-toolchain.txt").read_text().split())
         (folder / "tmp").mkdir()
         foreign = ("PYTHON", "GPUREADY_", "VIRTUAL_ENV", "CONDA_", "GIT_DIR", "GIT_INDEX_FILE", "GIT_WORK_TREE")
         self.variables = {name: value for name, value in os.environ.items() if not name.startswith(foreign)}
-        # With every build in `build` of a source under one base, ccache sees the same commands each time.
+        # With every build one folder down in a source under one base, ccache sees the same commands each time.
         self.variables.update(
             CMAKE_CXX_COMPILER_LAUNCHER=require_program("ccache"),
+            CC=str(self.toolchain / "bin/x86_64-conda-linux-gnu-gcc"),
+            CXX=str(self.toolchain / "bin/x86_64-conda-linux-gnu-g++"),
+            CMAKE_PREFIX_PATH=str(self.toolchain),
+            GPUREADY_TOOLCHAIN=str(self.toolchain),
             CCACHE_BASEDIR=str(folder),
             CCACHE_NOHASHDIR="1",
             SKBUILD_BUILD_DIR="build",
@@ -37,7 +47,6 @@ class Workshop:
             UV_PYTHON_DOWNLOADS="never",
             PIP_CACHE_DIR=str(folder / "pip"),
         )
-        self.variables.setdefault("CXX", "c++")  # CMake's own choice, so that what scripts/build compiled counts too.
         self._copy_source()
         # uv does not read pip's settings.
         settings = self.run(sys.executable, "-m", "pip", "config", "list").splitlines()
@@ -146,3 +155,79 @@ def test_an_enabled_python_outlives_the_package(workshop, packages, make_machine
     assert use(*show, GPUREADY_SYSROOT=machine) == "10.3.0\n"
     workshop.run(workshop.uv, "pip", "uninstall", "--python", python, "gpuready")
     assert use(*show, GPUREADY_SYSROOT=machine) == "None\n"
+
+
+@pytest.fixture(scope="module")
+def release(workshop):
+    """The files that scripts/build-release writes, and the tarball and the .deb unpacked."""
+    written = [workshop.source / name for name in workshop.run(workshop.source / "scripts/build-release").split()]
+    wheel, tarball, deb = written
+    assert set(written) == set((workshop.source / "dist").iterdir())
+    with tarfile.open(tarball) as archive:
+        archive.extractall(workshop.folder)
+    workshop.run(require_program("dpkg-deb"), "--extract", deb, workshop.folder / "deb")
+    prefixes = {"tarball": workshop.folder / tarball.name.removesuffix(".tar.gz"), "deb": workshop.folder / "deb/usr"}
+    return {"wheel": wheel, "deb": deb, "prefixes": prefixes}
+
+
+def on_old_glibc(workshop):
+    """What to put before a program so that glibc 2.17 loads it."""
+    libraries = workshop.toolchain / "x86_64-conda-linux-gnu/sysroot/lib64"
+    return [libraries / "ld-linux-x86-64.so.2", "--inhibit-cache", "--library-path", libraries]
+
+
+@pytest.mark.parametrize("kind", ["tarball", "deb"])
+def test_a_release_needs_only_glibc_2_17(workshop, release, kind):
+    prefix = release["prefixes"][kind]
+    for binary in [prefix / "bin/gpuready", prefix / "lib/libgpuready.so.0"]:
+        facts = workshop.run(require_program("readelf"), "--wide", "--dynamic", "--version-info", binary)
+        assert max(int(minor) for minor in re.findall(r"GLIBC_2\.(\d+)", facts)) <= 17
+        needed = set(re.findall(r"Shared library: \[([\w+-]+)", facts))
+        assert {"libc"} <= needed <= {"libc", "libm", "libdl", "libpthread", "librt", "ld-linux-x86-64"}
+        assert "RPATH" not in facts and "RUNPATH" not in facts
+        assert (
+            bytes(workshop.folder) not in binary.read_bytes() and bytes(workshop.toolchain) not in binary.read_bytes()
+        )
+
+
+@pytest.mark.parametrize("kind", ["tarball", "deb"])
+def test_a_release_answers_on_glibc_2_17_as_the_usual_build_does(workshop, release, make_machine, make_env, kind):
+    where = ["--json", "--sysroot", make_machine("gfx1100", "gfx1036"), "--python", make_env(targets=["gfx1100"])]
+    program = [*on_old_glibc(workshop), release["prefixes"][kind] / "bin/gpuready"]
+    for command in ["list", "plan", "env", "inspect", "memory"]:
+        assert use(*program, command, *where) == use(PROGRAM, command, *where)
+    assert use(*program, "run", *where[1:], "--", "/bin/echo", "started") == "started\n"
+
+
+def test_the_tarball_and_the_deb_hold_the_manual_completions_and_licences(release):
+    tarball, deb = release["prefixes"]["tarball"] / "share", release["prefixes"]["deb"] / "share"
+    page = use(tarball.parent / "bin/gpuready", "manual")
+    assert (tarball / "man/man1/gpuready.1").read_text() == page
+    assert use(require_program("zcat"), deb / "man/man1/gpuready.1.gz", PATH=os.defpath) == page
+    for share, for_zsh in [(tarball, "site-functions"), (deb, "vendor-completions")]:
+        places = {
+            "bash": "bash-completion/completions/gpuready",
+            "zsh": f"zsh/{for_zsh}/_gpuready",
+            "fish": "fish/vendor_completions.d/gpuready.fish",
+        }
+        for shell, place in places.items():
+            assert (share / place).read_text() == use(share.parent / "bin/gpuready", "completions", shell)
+        assert "Zstandard" in (share / "doc/gpuready/LIBRARIES.txt").read_text()
+
+
+def test_the_deb_asks_for_glibc_alone_and_its_files_are_roots(workshop, release):
+    dpkg = require_program("dpkg-deb")
+    assert workshop.run(dpkg, "--field", release["deb"], "Depends") == "libc6 (>= 2.17)\n"
+    assert {line.split()[1] for line in workshop.run(dpkg, "--contents", release["deb"]).splitlines()} == {"root/root"}
+
+
+def test_the_released_wheel_works_on_glibc_2_17(workshop, release, make_machine, tmp_path):
+    assert release["wheel"].name.endswith("-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl")
+    python = workshop.make_venv(tmp_path, python39())
+    workshop.install("pip", python, "--no-index", release["wheel"])
+    site = tmp_path / "lib/python3.9/site-packages"
+    torch_env.install_torch(site, targets=["gfx1030"])
+    code = f"import os; print(os.confstr('CS_GNU_LIBC_VERSION')); {ACTIVATE}"
+    printed = use(*on_old_glibc(workshop), python, "-W", "error", "-c", code, GPUREADY_SYSROOT=make_machine("gfx1031"))
+    assert printed == f"glibc 2.17\n10.3.0 {site}/gpuready/__init__.py\n"
+    assert use(*on_old_glibc(workshop), python.parent / "gpuready", "--version").startswith("gpuready ")

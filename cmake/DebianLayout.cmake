@@ -1,0 +1,10 @@
+# CPack runs this on the staged files. It moves those that Debian keeps elsewhere or in another form.
+if(NOT CPACK_GENERATOR STREQUAL "DEB")
+  return()
+endif()
+set(share "${CPACK_TEMPORARY_DIRECTORY}${CPACK_PACKAGING_INSTALL_PREFIX}/share")
+file(RENAME "${share}/doc/gpuready/LICENSE" "${share}/doc/gpuready/copyright")
+if(EXISTS "${share}/man")
+  file(RENAME "${share}/zsh/site-functions" "${share}/zsh/vendor-completions")
+  execute_process(COMMAND gzip -9n "${share}/man/man1/gpuready.1" COMMAND_ERROR_IS_FATAL ANY)
+endif()

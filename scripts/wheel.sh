@@ -1,0 +1,23 @@
+# shellcheck shell=bash disable=SC2154
+# Sourced after setup.sh by the scripts that make a wheel of binaries which they have built.
+
+# pack_wheel FOLDER "PLATFORM..." PROGRAM LIBRARY [LICENCE]...
+# The build backend gives the metadata and the modules. It would build again and tag the wheel for this machine, so the
+# binaries are added afterwards, in the places that cmake/Install.cmake gives them.
+pack_wheel() {
+  local destination=$1 platforms=$2 program=$3 library=$4
+  local stage=$destination/wheel python=$venv/bin/python folder licence
+  shift 4
+  require_python_tools wheel
+  rm -rf "$stage" "$destination"/*.whl
+  "$python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir "$stage" "$root" \
+    --config-settings wheel.cmake=false --config-settings wheel.platlib=true
+  "$python" -m wheel unpack --dest "$stage" "$stage"/*.whl
+  folder=$(find "$stage" -mindepth 1 -maxdepth 1 -type d)
+  install -D "$program" "$folder/${folder##*/}.data/scripts/${program##*/}"
+  install "$library" "$folder/gpuready"
+  for licence in "$@"; do cp "$licence" "$folder/${folder##*/}.dist-info/licenses"; done
+  sed -i "s/^Tag: .*/Tag: py3-none-${platforms// /\\nTag: py3-none-}/" "$folder"/*.dist-info/WHEEL
+  "$python" -m wheel pack --dest-dir "$destination" "$folder"
+  rm -rf "$stage"
+}
