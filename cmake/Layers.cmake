@@ -25,3 +25,6 @@ function(gpuready_compile_by_folder target)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
 endfunction()
+
+# From fmt 11 on, its full header must come before the first string is formatted with its short one.
+set_source_files_properties("${PROJECT_SOURCE_DIR}/src/base/format.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
