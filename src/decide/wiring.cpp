@@ -7,8 +7,8 @@
 namespace gpuready {
 namespace {
 
-constexpr std::string_view on_linux = "sys_platform == 'linux'";
-constexpr std::string_view on_windows = "sys_platform == 'win32'";
+constexpr std::string_view linux_marker = "sys_platform == 'linux'";
+constexpr std::string_view windows_marker = "sys_platform == 'win32'";
 
 std::string_view without_slash(std::string_view url) { return url.substr(0, url.find_last_not_of('/') + 1); }
 
@@ -59,9 +59,9 @@ std::vector<Requirement> pinned(const Catalog& catalog, const PlannedBuild& buil
 std::string platform_marker(const Catalog& catalog, const PlannedBuild& build, Os os) {
   if (build.backend == Backend::cpu) return {};
   // AMD's torch needs triton on Linux alone, and uv takes one wheel's needs for every system's.
-  if (build.backend == Backend::rocm) return std::string(os == Os::windows ? on_windows : on_linux);
+  if (build.backend == Backend::rocm) return std::string(os == Os::windows ? windows_marker : linux_marker);
   const bool serves_windows = !targets_on(catalog, build, Os::windows).empty();
-  return serves_windows ? sprint("{} or {}", on_linux, on_windows) : std::string(on_linux);
+  return serves_windows ? sprint("{} or {}", linux_marker, windows_marker) : std::string(linux_marker);
 }
 
 // Empty where it comes from the default index.
@@ -139,7 +139,7 @@ Wiring wiring_for(const Catalog& catalog, const PlannedBuild& build, Os os, bool
     if (!name.empty() && !contains(added, name)) requirements.push_back({name, {}, any_version, std::string(where)});
     added.push_back(name);
   };
-  add(triton_name(channel, build), build.backend == Backend::xpu ? marker : on_linux);
+  add(triton_name(channel, build), build.backend == Backend::xpu ? marker : linux_marker);
   if (!channel.per_chip) return wiring;
   for (const auto* name : {"rocm", "rocm-bootstrap", "rocm-sdk-core", "rocm-sdk-libraries"}) add(name, marker);
   for (const auto& target : for_every_chip ? targets_on(catalog, build, os) : build.targets) {
