@@ -1,7 +1,5 @@
 #include "catalog/loader.h"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 #include <limits>
 
@@ -9,6 +7,7 @@
 #include "base/format.h"
 #include "base/lists.h"
 #include "base/path.h"
+#include "base/toml.h"
 #include "catalog/references.h"
 
 namespace gpuready {

@@ -1,13 +1,10 @@
 #pragma once
 
-// As in the catalog's loader: both must see the same library.
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include <string>
 #include <vector>
 
 #include "base/result.h"
+#include "base/toml.h"
 
 namespace gpuready {
 
