@@ -1,3 +1,7 @@
+if(GPUREADY_SANITIZE MATCHES "fuzzer")
+  add_subdirectory(fuzz)
+endif()
+
 gpuready_require(gtest)
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)

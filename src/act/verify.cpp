@@ -36,7 +36,16 @@ void read_fact(std::string_view name, std::string_view value, Verification& foun
   if (name == "flops_dtype") found.throughput_dtype = unless_empty(value);
 }
 
-Verification read_lines(const std::vector<std::string_view>& lines) {
+std::string why_python_ended(const std::string& python, const ChildResult& child) {
+  const auto errors = decode_text(child.errors);
+  const auto last_line = split(trim(errors), '\n').back();
+  return sprint("`{}` ended early with {} {}{}{}", python, child.signal ? "signal" : "status",
+                child.signal.value_or(child.exit_status.value_or(0)), last_line.empty() ? "" : ": ", last_line);
+}
+
+}  // namespace
+
+Verification read_check_lines(const std::vector<std::string_view>& lines) {
   Verification found;
   for (const auto line : lines) {
     const auto fields = split(line, '\t');
@@ -55,15 +64,6 @@ Verification read_lines(const std::vector<std::string_view>& lines) {
   return found;
 }
 
-std::string why_python_ended(const std::string& python, const ChildResult& child) {
-  const auto errors = decode_text(child.errors);
-  const auto last_line = split(trim(errors), '\n').back();
-  return sprint("`{}` ended early with {} {}{}{}", python, child.signal ? "signal" : "status",
-                child.signal.value_or(child.exit_status.value_or(0)), last_line.empty() ? "" : ": ", last_line);
-}
-
-}  // namespace
-
 Result<Verification> run_checks(const CheckSettings& settings, const Environment& environment) {
   // With no time limit here, Ctrl-C reaches the watching script, which keeps the limits and ends what it started.
   ChildOptions options;
@@ -78,7 +78,7 @@ Result<Verification> run_checks(const CheckSettings& settings, const Environment
   const auto output = decode_text(child->output);
   const auto lines = split(output, '\n');
   if (contains(lines, "interrupted")) return fail("the checks were interrupted");
-  auto found = read_lines(lines);
+  auto found = read_check_lines(lines);
   if (!contains(lines, "end")) {
     found.checks.push_back({"python", CheckStatus::fail, why_python_ended(settings.python, *child)});
   }

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include "base/result.h"
 #include "model/environment.h"
@@ -19,5 +21,8 @@ struct CheckSettings {
 
 // Runs the checks in child processes. An error means that they were interrupted.
 Result<Verification> run_checks(const CheckSettings& settings, const Environment& environment);
+
+// What verify_watch.py printed.
+Verification read_check_lines(const std::vector<std::string_view>& lines);
 
 }  // namespace gpuready

@@ -31,8 +31,10 @@ std::optional<std::string> find_hip_runtime(const Machine& machine) {
   return std::nullopt;
 }
 
+}  // namespace
+
 // The runtime may log between the lines. One that crashes while it unloads has answered all the same.
-std::optional<std::vector<PciAddress>> read_answer(const std::string& output) {
+std::optional<std::vector<PciAddress>> read_hip_order(std::string_view output) {
   std::vector<PciAddress> order;
   for (const auto line : split(output, '\n')) {
     if (line == "end") return order;
@@ -44,8 +46,6 @@ std::optional<std::vector<PciAddress>> read_answer(const std::string& output) {
   }
   return std::nullopt;
 }
-
-}  // namespace
 
 std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine) {
   const auto& adapters = machine.hardware.adapters;
@@ -64,7 +64,7 @@ std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine) {
                                 .variables = {{"HIP_VISIBLE_DEVICES", std::nullopt},
                                               {"CUDA_VISIBLE_DEVICES", std::nullopt},
                                               {"HSA_ENABLE_DXG_DETECTION", "1"}}});
-  return child ? read_answer(decode_text(child->output)) : std::nullopt;
+  return child ? read_hip_order(decode_text(child->output)) : std::nullopt;
 }
 
 }  // namespace gpuready

@@ -11,4 +11,7 @@ namespace gpuready {
 // Nothing if the order does not matter, as with one GPU, or if there is no answer in time.
 std::optional<std::vector<PciAddress>> probe_hip_order(const Machine& machine);
 
+// What hip_order.py printed.
+std::optional<std::vector<PciAddress>> read_hip_order(std::string_view output);
+
 }  // namespace gpuready

@@ -1,19 +1,23 @@
-// The libFuzzer targets: `FUZZ_PARSER=elf fuzz CORPUS`. To add one, give it a row here, its sources in
-// CMakeLists.txt and its seeds in tests/slow/test_fuzz.py.
+// The libFuzzer targets: `FUZZ_PARSER=elf fuzz CORPUS`. To add one, give it a row here and its seeds in
+// tests/slow/fuzz_seeds.py. A small parser joins the target of its kind.
 #include <cstdio>
 #include <cstdlib>
 #include <map>
 
+#include "base/text.h"
 #include "decide/log_matcher.h"
 #include "formats/gpu_file.h"
 #include "formats/imports.h"
 #include "formats/kpack.h"
 #include "formats/loader_cache.h"
 #include "formats/log_reader.h"
+#include "formats/mach_o.h"
+#include "formats/pe_signature.h"
 #include "formats/sections.h"
 #include "formats/target_names.h"
 #include "formats/tool_output.h"
 #include "formats/zip.h"
+#include "targets.h"
 
 namespace gpuready {
 namespace {
@@ -30,12 +34,17 @@ void read_any_file(const ByteSource& source) {
   }
 }
 
-template <auto read_sections>
 void read_library(std::string_view bytes) {
   const MemorySource source(bytes);
   PageReader file(source);
-  read_sections(file);
+  elf_gpu_sections(file);
+  pe_gpu_sections(file);
   read_any_file(source);
+  read_imports(source);
+  pe_has_signature(source);
+  mach_o_archs(source);
+  for (const auto& entry : read_loader_cache(bytes))
+    require(has_text(bytes, entry.name) && has_text(bytes, entry.path));
 }
 
 void read_zip(std::string_view bytes) {
@@ -69,20 +78,20 @@ void read_log(std::string_view bytes) {
 }
 
 const std::map<std::string_view, Parser> parsers = {
-    {"elf", read_library<elf_gpu_sections>},
-    {"pe", read_library<pe_gpu_sections>},
+    {"library", read_library},
     {"bundle", [](std::string_view bytes) { read_any_file(MemorySource(bytes)); }},
     {"kpack", [](std::string_view bytes) { kpack_targets(MemorySource(bytes)); }},
     {"kpack-reference",
      [](std::string_view bytes) {
        kpack_search_paths(MemorySource(bytes), {0, bytes.size()});
      }},
-    {"imports", [](std::string_view bytes) { read_imports(MemorySource(bytes)); }},
-    {"loader-cache", [](std::string_view bytes) { read_loader_cache(bytes); }},
     {"zip", read_zip},
     {"tool-output", read_pasted_text},
     {"log", read_log},
-    {"file-name", [](std::string_view name) { target_in_file_name(name); }},
+    {"words", read_words},
+    {"project-files", read_project_files},
+    {"capture-and-catalog", read_capture_or_catalog},
+    {"system-files", read_system_files},
 };
 
 Parser chosen_parser() {

@@ -1,0 +1,48 @@
+// The two kinds of file that stand in for a probe or a table. What is accepted must also be safe to decide on.
+#include "app/doctor.h"
+#include "app/plan.h"
+#include "base/text.h"
+#include "catalog/loader.h"
+#include "decide/diagnosis.h"
+#include "decide/gpus.h"
+#include "decide/memory.h"
+#include "decide/privacy.h"
+#include "formats/capture.h"
+#include "report/diagnosis.h"
+#include "report/gpus.h"
+#include "report/memory.h"
+#include "report/plan.h"
+#include "targets.h"
+
+namespace gpuready {
+namespace {
+
+// The first line is a comment with the file's name.
+void read_catalog_file(std::string_view bytes) {
+  const std::string name(split_once(bytes.substr(1), '\n').first);
+  const auto loaded = load_catalog(builtin_catalog(), {{name, std::string(bytes)}});
+  if (!loaded) return require(!loaded.error().message.empty());
+  ExaminedMachine machine;
+  machine.hardware.adapters.push_back({.vendor = Vendor::amd, .id = PciId{0x1002, 0x73df}});
+  answer_about(loaded->catalog, machine);
+}
+
+}  // namespace
+
+void answer_about(const Catalog& catalog, const ExaminedMachine& machine) {
+  const auto plan = default_plan(catalog, machine);
+  if (plan.build) to_text(plan, {});
+  to_text(diagnose(catalog, machine, plan), {});
+  to_text(identify_gpus(catalog, machine.hardware), {});
+  to_text(account_for_memory(catalog, machine), {});
+}
+
+void read_capture_or_catalog(std::string_view bytes) {
+  if (bytes.starts_with('#')) return read_catalog_file(bytes);
+  const auto machine = read_capture(bytes);
+  if (!machine) return require(!machine.error().message.empty());
+  answer_about(builtin_catalog(), *machine);
+  require(read_capture(write_capture(without_private_names(*machine, {}))).has_value());
+}
+
+}  // namespace gpuready

@@ -1,0 +1,131 @@
+"""What each target in tests/fuzz starts from. They also serve as its dictionary, as the fuzzer splices them."""
+
+import json
+import re
+import struct
+import zipfile
+
+from doctor.setups import PROJECT
+from explain.logs import VARIANTS
+from gpu_binaries import bundle, compressed, elf, kpack, kpack_reference, library, pe, wheel
+from rig.linked import dll, loader_cache, shared_object
+from support import ROOT
+from tool_samples import SAMPLES
+
+PLAIN = bundle("gfx1100", "gfx90a:xnack-")
+PACKED = [compressed(PLAIN, version, method) for version in (1, 2, 3) for method in ("zstd", "zlib")]
+REFERENCE = kpack_reference("../.kpack/blas_@GFXARCH@.kpack")
+LIBRARIES = [
+    library("gfx1100"),
+    elf({".hip_fatbin": PACKED[0]}, bits=32),
+    elf({".rocm_kpack_ref": REFERENCE}),
+    elf({}, machine=224, flags=0xE3F),
+    shared_object("libc.so.6", soname="a.so", runpath="$ORIGIN", defines=["A_1"], wants={"libc.so.6": ["B_2"]}),
+    pe({".hip_fat": PLAIN}),
+    pe({".kpackrf": REFERENCE}),
+    dll("KERNEL32.dll", "c10.dll"),
+    struct.pack("<8I", 0xFEEDFACF, 0x0100000C, *[0] * 6),
+    struct.pack(">12I", 0xCAFEBABE, 2, 0x01000007, *[0] * 4, 0x0100000C, *[0] * 4),
+    loader_cache({"libz.so.1": "/lib/libz.so.1"}),
+]
+
+WORDS = """\
+1!2.14.0rc1.post2.dev3+rocm7.1|>=2.6,<2.9,!=2.7.*|~=2.8.1|6.4.0-47|2024-02-29|0000:03:00.0|1002:744c rev c8
+gfx90a:xnack-
+10.3.0|sm_86|hipv4-amdgcn-amd-amdhsa--gfx1100|Kernels.so-000-gfx90a-xnack-.hsaco|libamdhip64.so.6.4.60401|amdhip64_7.dll
+TensileLibrary_lazy_gfx10-3-generic.dat.zlib|librocm-core.so.1.0.60401|2,GPU-1234abcd,0|variable=A=b|repair=0
+https://me:pa%20ss@example.org:8/a?token=secret|Torch[a,b] (>=2); sys_platform != 'win32' and a or b
+Sapphire AMD Radeon(TM) RX 6700XT 12GB|GeForce RTX 4090 Laptop GPU|Instinct MI300X|Apple M2 Max|Arc A770"""
+CHILD_LINES = "```\r\ndevice 0000:03:00.0\r\nend\r\nfact\tflops\t9\ncheck\tconv\tpass\tok\ngpu\tRX\tgfx1100\t8\n```\n"
+
+WIRED_PROJECT = """\
+[project]
+requires-python = ">=3.10"
+optional-dependencies = { cpu = ["torch"], rocm = [
+  "torch>=2; sys_platform == 'linux'", # why
+] }
+[tool.uv]
+conflicts = [[{ extra = "cpu" }, { extra = 'cu128' }]]
+index = [{ name = "cpu", url = "https://download.pytorch.org/whl/cpu", explicit = true }]
+sources.torch = [{ index = "cpu", extra = "cpu", marker = "sys_platform != 'darwin'" }]
+"""
+REQUIREMENTS = """\
+--extra-index-url https://example.org/rocm
+-i https://me:secret@example.org/simple?key=value  # why
+-c constraints.txt
+torch[a]==2.5.1 ; sys_platform == "linux" \\
+    --hash=sha256:00
+torchvision @ https://example.org/torchvision-1.whl
+"""
+SHELL_SCRIPT = """\
+export A="$HOME/b" C='d' # why
+[ -f ~/.more ] && . ~/.more; source "b"
+set -gx E f
+setenv G h
+$env:I = "j"
+"""
+
+SYSTEM_FILES = [
+    "DRIVER=amdgpu\nPCI_CLASS=30000\nPCI_ID=1002:73DF\nsimd_count 80\ngfx_target_version 100301\ndevice_id 29663\n"
+    "domain 0\nlocation_id 768\ncapability 1\nunique_id 9\ndrm_render_minor 128\nheap_type 1\nsize_in_bytes 8589934592"
+    "\nflags 13\nMES feature version: 1, firmware version: 0x00000083\nMemTotal: 16000000 kB\n",
+    "drm-driver:\tamdgpu\ndrm-client-id:\t1\ndrm-pdev:\t0000:03:00.0\n"
+    "drm-memory-vram:\t2 KiB\ndrm-resident-gtt:\t1 MiB\n",
+    "__version__ = '2.9.1+rocm6.4'\nhip: Optional[str] = '6.4.43482-0f2d'\ncuda = None\n"
+    "MAPPING = {'torch': '/a/torch'}\n"
+    "Requires-Dist: torch (==2.9.1); extra == 'a'\n\"torch/a,b.py\",sha256=0,1\nhome = /usr/bin\nversion = 3.12.3\n"
+    "include-system-site-packages = true\n",
+    "options amdgpu gttsize=4096 \\\n modeset=0\nblacklist amdgpu\ninstall amdgpu /bin/false\n"
+    'iommu=pt vfio-pci.ids=1002:73df ttm.pages_limit="9"\n',
+    'ID=ubuntu\nVERSION_ID="24.04"\nPRETTY_NAME="Ubuntu"\nuser:x:0:0::/home/user:/bin/sh\nrender:x:0:user\n'
+    "a:/b /home\\040a nfs4 rw 0 0\ninclude /etc/ld.so.c*f\n/opt/rocm/lib\n0::/kubepods/a\n",
+    "Package: libamdhip64-5\nStatus: install ok installed\nVersion: 5.7.1-3\n\n"
+    "HIP_VERSION_MAJOR=6\nHIP_VERSION_MINOR=4\n"
+    "HIP_VERSION_PATCH=1\n#define ROCM_VERSION_MAJOR 6\n#define ROCM_VERSION_MINOR 4\n#define ROCM_VERSION_PATCH 1\n",
+    "NVRM version: Kernel Module  580.65.06\nModel: RTX 4090\nGPU UUID: GPU-1\nGPU Excluded: No\n",
+    "pci:v00001002d000073DFsv00001002sd00000E36bc03sc00i00",
+    "6.6.87.2-microsoft-standard-WSL2",
+    "8589934592",
+    "gpuready install journal 1\nstate finished\nentry torch\nchanged torch\nreplaced torch\nend\n",
+    "# Written by `gpuready install` for gfx1100\ntorch==2.9.1\n",
+    REQUIREMENTS,
+]
+
+
+def catalog_excerpt(path):
+    """The start of the file and the first entry of each of its tables, under the comment that names it."""
+    start, *entries = re.split(r"^(?=\[\[)", re.sub(r"(?m)^#.*\n", "", path.read_text()), flags=re.MULTILINE)
+    first = {entry.partition("\n")[0]: entry for entry in reversed(entries)}
+    shortened = (re.sub(r"(?m)((?:^ .*\n){3})(?:^ .*\n)+", r"\1", entry) for entry in first.values())
+    return f"#{path.name}\n{start}{''.join(shortened)}"
+
+
+def compact(capture):
+    return json.dumps(json.loads(capture), separators=(",", ":")).encode()
+
+
+def encoded(*texts):
+    return [text.encode() for text in texts]
+
+
+SEEDS = {
+    "library": LIBRARIES,
+    "bundle": [PLAIN, *(one + bytes(9) + PLAIN for one in PACKED)],
+    "kpack": [kpack("gfx1100", "gfx1101")],
+    "kpack-reference": [REFERENCE],
+    "zip": [wheel({"a.so": library("gfx942"), "b": PLAIN}, how) for how in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)],
+    "tool-output": [sample.text.encode() for sample in SAMPLES.values()],
+    "log": [
+        b"{hip|cuda} error*device**x$\n" + save(["HIP error: no device, " * 4 + "x"]) for save in VARIANTS.values()
+    ],
+    "words": [*encoded(*re.split(r"[|\n]", WORDS), CHILD_LINES), CHILD_LINES.encode("utf-16")],
+    "project-files": [
+        *encoded(PROJECT, WIRED_PROJECT, WIRED_PROJECT.replace("\n", "\r\n"), REQUIREMENTS, SHELL_SCRIPT),
+        REQUIREMENTS.encode("utf-16"),
+    ],
+    "capture-and-catalog": [
+        compact((ROOT / "tests/cli/capture_format_1.json").read_text()),
+        *encoded(*map(catalog_excerpt, sorted((ROOT / "catalog").glob("*.toml")))),
+    ],
+    "system-files": encoded(*SYSTEM_FILES, "".join(SYSTEM_FILES[:7])),
+}
