@@ -15,7 +15,7 @@
 #include "base/text.h"
 #include "host/descriptor.h"
 #include "model/examined_machine.h"
-#include "probe/system.h"
+#include "probe/private_names.h"
 #include "targets.h"
 
 namespace gpuready {

@@ -13,6 +13,8 @@
 #include "decide/device_lists.h"
 #include "decide/gpu_name.h"
 #include "decide/name_words.h"
+#include "decide/node_path.h"
+#include "decide/secrets.h"
 #include "formats/target_names.h"
 #include "model/library_names.h"
 #include "model/pci.h"
@@ -60,6 +62,8 @@ void read_file_names(std::string_view text) {
   is_library_file(text);
   library_stem(text);
   hip_major_in(text);
+  require(text.starts_with(public_part_of(text)));
+  path_for_node(text, "a.example.org", std::nullopt);
   loader_entries("LD_PRELOAD", text);
   rocm_version_of_libraries({std::string(text)});
   hip_version_of_libraries({std::string(text)});
@@ -78,6 +82,7 @@ void read_urls(std::string_view text) {
   Redactor redactor;
   redactor.learn(text);
   redactor(text);
+  secrets_in(text);
 }
 
 // Comparing a name with every product would take all the time.

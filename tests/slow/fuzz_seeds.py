@@ -31,7 +31,7 @@ LIBRARIES = [
 
 WORDS = """\
 1!2.14.0rc1.post2.dev3+rocm7.1|>=2.6,<2.9,!=2.7.*|~=2.8.1|6.4.0-47|2024-02-29|0000:03:00.0|1002:744c rev c8
-gfx90a:xnack-
+gfx90a:xnack-|%N-{host}-%%.json|torch-ours
 10.3.0|sm_86|hipv4-amdgcn-amd-amdhsa--gfx1100|Kernels.so-000-gfx90a-xnack-.hsaco|libamdhip64.so.6.4.60401|amdhip64_7.dll
 TensileLibrary_lazy_gfx10-3-generic.dat.zlib|librocm-core.so.1.0.60401|2,GPU-1234abcd,0|variable=A=b|repair=0
 https://me:pa%20ss@example.org:8/a?token=secret|Torch[a,b] (>=2); sys_platform != 'win32' and a or b
