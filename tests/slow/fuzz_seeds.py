@@ -78,7 +78,7 @@ SYSTEM_FILES = [
     "options amdgpu gttsize=4096 \\\n modeset=0\nblacklist amdgpu\ninstall amdgpu /bin/false\n"
     'iommu=pt vfio-pci.ids=1002:73df ttm.pages_limit="9"\n',
     'ID=ubuntu\nVERSION_ID="24.04"\nPRETTY_NAME="Ubuntu"\nuser:x:0:0::/home/user:/bin/sh\nrender:x:0:user\n'
-    "a:/b /home\\040a nfs4 rw 0 0\ninclude /etc/ld.so.c*f\n/opt/rocm/lib\n0::/kubepods/a\n",
+    "a:/b /home\\040a nfs4 rw 0 0\ninclude ld.so.conf.d/*.conf\n/opt/rocm/lib\n0::/kubepods/a\n",
     "Package: libamdhip64-5\nStatus: install ok installed\nVersion: 5.7.1-3\n\n"
     "HIP_VERSION_MAJOR=6\nHIP_VERSION_MINOR=4\n"
     "HIP_VERSION_PATCH=1\n#define ROCM_VERSION_MAJOR 6\n#define ROCM_VERSION_MINOR 4\n#define ROCM_VERSION_PATCH 1\n",
