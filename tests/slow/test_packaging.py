@@ -221,6 +221,15 @@ def test_the_deb_asks_for_glibc_alone_and_its_files_are_roots(workshop, release)
     assert {line.split()[1] for line in workshop.run(dpkg, "--contents", release["deb"]).splitlines()} == {"root/root"}
 
 
+def python_for_old_glibc(workshop, folder):
+    """conda's own program crashes when that loader is started by hand, so this one calls its library."""
+    libraries = python39().parent.parent / "lib"
+    main = "int Py_BytesMain(int, char**); int main(int count, char** words) { return Py_BytesMain(count, words); }"
+    link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lpython3.9"]
+    workshop.run(workshop.variables["CC"], torch_env.write(folder / "main.c", main), "-o", folder / "python", *link)
+    return [*on_old_glibc(workshop), folder / "python"]
+
+
 def test_the_released_wheel_works_on_glibc_2_17(workshop, release, make_machine, tmp_path):
     assert release["wheel"].name.endswith("-py3-none-manylinux2014_x86_64.manylinux_2_17_x86_64.whl")
     python = workshop.make_venv(tmp_path, python39())
@@ -228,6 +237,11 @@ def test_the_released_wheel_works_on_glibc_2_17(workshop, release, make_machine,
     site = tmp_path / "lib/python3.9/site-packages"
     torch_env.install_torch(site, targets=["gfx1030"])
     code = f"import os; print(os.confstr('CS_GNU_LIBC_VERSION')); {ACTIVATE}"
-    printed = use(*on_old_glibc(workshop), python, "-W", "error", "-c", code, GPUREADY_SYSROOT=make_machine("gfx1031"))
+    variables = {
+        "PYTHONHOME": python39().parent.parent,
+        "PYTHONPATH": site,
+        "GPUREADY_SYSROOT": make_machine("gfx1031"),
+    }
+    printed = use(*python_for_old_glibc(workshop, tmp_path / "old"), "-W", "error", "-c", code, **variables)
     assert printed == f"glibc 2.17\n10.3.0 {site}/gpuready/__init__.py\n"
     assert use(*on_old_glibc(workshop), python.parent / "gpuready", "--version").startswith("gpuready ")
