@@ -3,7 +3,6 @@ project(gpuready VERSION 0.1.0 LANGUAGES C CXX)
 
 option(GPUREADY_TESTS "Build the C++ tests" OFF)
 option(GPUREADY_WERROR "Treat warnings as errors" OFF)
-option(GPUREADY_PRECOMPILE "Precompile the common headers, for a faster build from nothing" OFF)
 option(GPUREADY_UNITY "Compile each folder as one unit. Without it, a rebuild after an edit is faster" ON)
 set(GPUREADY_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
@@ -19,7 +18,6 @@ add_library(gpuready_foundation STATIC ${foundation_sources})
 target_include_directories(gpuready_foundation PUBLIC src)
 target_link_libraries(gpuready_foundation PUBLIC dep::fmt dep::expected PRIVATE dep::toml)
 target_compile_definitions(gpuready_foundation PRIVATE TOML_ENABLE_FORMATTERS=0)
-gpuready_precompile(gpuready_foundation)
 
 include(cmake/Catalog.cmake)
 gpuready_compile_catalog(catalog_tables)
@@ -35,13 +33,11 @@ target_link_libraries(gpuready_core PUBLIC gpuready_foundation PRIVATE dep::json
 target_link_options(gpuready_core INTERFACE $<$<PLATFORM_ID:Linux>:-pthread>)
 file(CONFIGURE OUTPUT generated/gpuready_version.h CONTENT "#define GPUREADY_VERSION \"${PROJECT_VERSION}\"\n")
 target_include_directories(gpuready_core PUBLIC "${PROJECT_BINARY_DIR}/generated")
-gpuready_precompile(gpuready_core)
 
 gpuready_sources(cli_sources cli)
 add_executable(gpuready ${cli_sources})
 target_link_libraries(gpuready PRIVATE gpuready_core dep::cli11)
 gpuready_link_for_fast_start(gpuready)
-gpuready_precompile(gpuready)
 
 include(cmake/Library.cmake)
 foreach(target gpuready_foundation gpuready_core gpuready gpuready_shared)

@@ -46,16 +46,6 @@ if(GPUREADY_SANITIZE)
   endif()
 endif()
 
-# gpuready_precompile(TARGET [HEADER...]). It hides a missing #include and clang-tidy cannot read GCC's, so it is for
-# the extra builds alone.
-function(gpuready_precompile target)
-  if(GPUREADY_PRECOMPILE)
-    target_precompile_headers(${target} PRIVATE <algorithm> <array> <charconv> <functional> <map> <memory> <optional>
-      <set> <span> <string> <vector> "${PROJECT_SOURCE_DIR}/src/base/format.h" "${PROJECT_SOURCE_DIR}/src/base/result.h"
-      ${ARGN})
-  endif()
-endfunction()
-
 # Loading libstdc++ and relocating the catalog's pointers would each take longer than the work itself.
 function(gpuready_link_for_fast_start target)
   if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT GPUREADY_SANITIZE)

@@ -27,5 +27,4 @@ target_link_libraries(unit_tests PRIVATE gpuready_core gpuready_shared dep::gtes
 target_compile_definitions(unit_tests PRIVATE GPUREADY_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 # The tests take longer to optimise than to run.
 target_compile_options(unit_tests PRIVATE -O0)
-gpuready_precompile(unit_tests <gmock/gmock.h> $<$<NOT:$<BOOL:${WIN32}>>:<rapidcheck.h$<ANGLE-R>>)
 add_test(NAME unit_tests COMMAND unit_tests)

@@ -18,7 +18,6 @@ def build(kind, target):
         "CMAKE_C_COMPILER": require_program("clang"),
         "CMAKE_CXX_COMPILER": require_program("clang++"),
         "GPUREADY_TESTS": "ON",
-        "GPUREADY_PRECOMPILE": "ON",
         "GPUREADY_SANITIZE": SANITIZERS[kind],
     }
     if shutil.which("ld.lld"):
