@@ -22,7 +22,7 @@ TEST(RocmVersion, IsNeverAHipVersion) {
 TEST(RocmVersion, AnyTextGivesAValidVersionOrNone) {
   check_property([](const std::string& text) {
     const auto version = rocm_version_in("7." + text);
-    RC_ASSERT(!version || Version::parse(*version).has_value());
+    if (version) RC_ASSERT(Version::parse(*version).has_value());
   });
 }
 
