@@ -33,9 +33,6 @@ if(GPUREADY_SANITIZE)
   add_compile_options(-fsanitize=${GPUREADY_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${GPUREADY_SANITIZE})
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
-  # The tests read the catalog's names thousands of times, which without optimisation takes many minutes.
-  set_source_files_properties(src/base/text.cpp src/catalog/catalog.cpp src/decide/gpu_name.cpp
-    src/decide/name_match.cpp src/decide/name_words.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
     # Together these halve the time to compile.
     set(ignored "${CMAKE_CURRENT_LIST_DIR}/sanitizer_ignore.txt")

@@ -216,8 +216,14 @@ Gpu common_gpu(KnownNames matches, std::string_view typed) {
   return gpu;
 }
 
-Result<Gpu> describe_name(const Catalog& catalog, std::string_view typed) {
-  const auto names = known_names(catalog);
+bool has_builtin_names(const Catalog& catalog) {
+  const auto& builtin = builtin_catalog();
+  const auto is_same = [](auto a, auto b) { return a.data() == b.data() && a.size() == b.size(); };
+  return is_same(catalog.product_lists, builtin.product_lists) && is_same(catalog.chips, builtin.chips) &&
+         is_same(catalog.devices, builtin.devices);
+}
+
+Result<Gpu> describe_name(const Catalog& catalog, const std::vector<KnownName>& names, std::string_view typed) {
   const auto matches = match_names(names, typed);
   if (matches.empty()) return fail(unknown_name(typed, names));
   const auto differs = [first = matches.front()](const KnownName* name) { return name->target != first->target; };
@@ -248,7 +254,10 @@ Result<Gpu> describe_gpu(const Catalog& catalog, std::string_view typed) {
   };
   if (const auto* chip = find_first(catalog.chips, is_typed))
     return describe_target(catalog, std::string(chip->target));
-  return describe_name(catalog, typed);
+  if (!has_builtin_names(catalog)) return describe_name(catalog, known_names(catalog), typed);
+  // Reading every name into words takes far longer than matching one.
+  static const auto builtin_names = known_names(catalog);
+  return describe_name(catalog, builtin_names, typed);
 }
 
 }  // namespace gpuready
