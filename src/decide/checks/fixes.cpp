@@ -116,9 +116,10 @@ Fix install_planned_build(const Facts& facts) {
                 "place of NAME.",
             .commands = {shell_line(facts, command)}};
   }
-  return {.text = sprint(
-              "Install torch {} for {} from {}. Without gpuready, uninstall torch and its companions, then run `{}`.",
-              build->torch_version, title_of(build->backend), build->channel_name, command_line(facts.plan)),
+  return {.text = sprint("Install torch {} for {} from {}. Without gpuready, {}run `{}`.", build->torch_version,
+                         title_of(build->backend), build->channel_name,
+                         facts.torch != nullptr ? "uninstall torch and its companions, then " : "",
+                         command_line(facts.plan)),
           .commands = {shell_line(facts, command)}};
 }
 

@@ -85,7 +85,9 @@ Outcome override_missing(const Facts& facts) {
         stand_in_for(facts, *device.own_target) == nullptr || (!is_best && !counts_as_discrete(facts.catalog, gpu)))
       continue;
     auto evidence = variable_evidence(facts, change->name);
-    evidence.push_back(change->reason);
+    const auto* stand_in = stand_in_for(facts, *device.own_target);
+    evidence.push_back(sprint("this build has no kernels for {}, and those for {} can stand in: {}", *device.own_target,
+                              stand_in->run_as, stand_in->why));
     return Finding{
         .severity = is_best || facts.targets_in_use.empty() ? Severity::error : Severity::warning,
         .summary = sprint("{} needs an override to run this torch, and none reaches it", gpu.label()),
