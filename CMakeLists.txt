@@ -17,7 +17,6 @@ gpuready_sources(foundation_sources base model catalog)
 add_library(gpuready_foundation STATIC ${foundation_sources})
 target_include_directories(gpuready_foundation PUBLIC src)
 target_link_libraries(gpuready_foundation PUBLIC dep::fmt dep::expected PRIVATE dep::toml)
-target_compile_definitions(gpuready_foundation PRIVATE TOML_ENABLE_FORMATTERS=0)
 
 include(cmake/Catalog.cmake)
 gpuready_compile_catalog(catalog_tables)

@@ -113,6 +113,7 @@ cuda.device_count = lambda: 2
 cuda.properties = SimpleNamespace(name="AMD Radeon RX 6700 XT", gcnArchName="gfx1030", total_memory=12 << 30)
 backends.cuda, backends.cudnn = SimpleNamespace(matmul=SimpleNamespace()), SimpleNamespace()
 """
+VERSIONED_TORCH = f"{TORCH}\n__version__ = version.__version__\n"
 # The shell carries its variables and its folder to the next step, and notes how each call of the program ended.
 SCRIPT = """
 gpuready() {{ command gpuready "$@"; local status=$?; echo $status >> "$NOTES/statuses"; return $status; }}
@@ -127,7 +128,7 @@ def with_stand_in(wheel):
     content = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(wheel.content)) as old, zipfile.ZipFile(content, "w") as new:
         for name in old.namelist():
-            new.writestr(name, TORCH if name == "torch/__init__.py" else old.read(name))
+            new.writestr(name, VERSIONED_TORCH if name == "torch/__init__.py" else old.read(name))
     return replace(wheel, content=content.getvalue())
 
 
@@ -147,7 +148,7 @@ def make_environment(folder):
         settings.write("uv = 0.9.0\n")
     (site,) = folder.glob("lib/*/site-packages")
     torch_env.install_torch(site, targets=["gfx942", "gfx1030"])
-    torch_env.write(site / "torch/__init__.py", f"{TORCH}\n__version__ = version.__version__\n")
+    torch_env.write(site / "torch/__init__.py", VERSIONED_TORCH)
     files = [path.relative_to(site) for path in site.rglob("*") if path.is_file()]
     (details,) = site.glob("torch-*.dist-info")
     torch_env.write(details / "RECORD", "".join(f"{path},,\n" for path in [*files, f"{details.name}/RECORD"]))

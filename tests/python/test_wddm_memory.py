@@ -135,6 +135,7 @@ def test_adlx_answers_without_torch_too(windows):
 def test_ctrl_c_during_a_query_is_not_lost(windows):
     code = """
         import adlx, signal
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell ignores it in background jobs.
         adlx._metrics = lambda gpu: signal.raise_signal(signal.SIGINT)
         start_torch(3)
         try: used()
