@@ -27,8 +27,9 @@ TIME_LIMIT_S = 60
 ERROR = "RuntimeError: HIP error: invalid device function"
 ROCMINFO = SAMPLES["rocminfo-under-an-override"].text
 TRAIN = f"""
-import os, sys
-sys.exit(0 if os.environ.get("HSA_OVERRIDE_GFX_VERSION") == "10.3.0" else {ERROR!r})
+import importlib.util, os, sys
+has_own_kernels = importlib.util.find_spec("amd_torch_device_gfx1031")
+sys.exit(0 if has_own_kernels or os.environ.get("HSA_OVERRIDE_GFX_VERSION") == "10.3.0" else {ERROR!r})
 """
 PYPROJECT = """
 [build-system]
