@@ -29,18 +29,19 @@ void read_properties(std::string_view properties, KfdNode& node) {
 
 std::string kfd_folder(const KfdNode& node) { return sprint("{}/{}", kfd_nodes, node.number); }
 
-std::vector<KfdNode> probe_kfd_nodes(const Files& machine) {
-  const auto files = machine.near_folder(std::string(kfd_nodes));
+std::vector<KfdNode> probe_kfd_nodes(const Files& files) {
+  const auto topology = files.near_folder(std::string(kfd_nodes));
   std::vector<KfdNode> nodes;
-  for (const auto& name : files.names_in(std::string(kfd_nodes))) {
+  for (const auto& name : topology.names_in(std::string(kfd_nodes))) {
     if (const auto number = parse_number<std::uint32_t>(name)) nodes.push_back({.number = *number});
   }
   std::sort(nodes.begin(), nodes.end(), [](const KfdNode& a, const KfdNode& b) { return a.number < b.number; });
   for (auto& node : nodes) {
-    const auto properties = files.read_attribute(kfd_folder(node) + "/properties");
+    const auto properties = topology.read_attribute(kfd_folder(node) + "/properties");
     node.access = properties ? Access::ok : properties.error();
     if (properties) read_properties(*properties, node);
-    if (node.render_minor) node.render_access = files.device_access(sprint("/dev/dri/renderD{}", *node.render_minor));
+    if (node.render_minor)
+      node.render_access = topology.device_access(sprint("/dev/dri/renderD{}", *node.render_minor));
   }
   return nodes;
 }
