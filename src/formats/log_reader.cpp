@@ -53,8 +53,11 @@ void LogReader::decode(bool is_last) {
   if (!knows_encoding_) {
     knows_encoding_ = true;
     utf16_ = utf16_order(undecoded_);
-    if (undecoded_.starts_with("\xEF\xBB\xBF")) undecoded_.erase(0, 3);
-    if (undecoded_.starts_with("\xFF\xFE") || undecoded_.starts_with("\xFE\xFF")) undecoded_.erase(0, 2);
+    if (undecoded_.starts_with("\xEF\xBB\xBF")) {
+      undecoded_.erase(0, 3);
+    } else if (undecoded_.starts_with("\xFF\xFE") || undecoded_.starts_with("\xFE\xFF")) {
+      undecoded_.erase(0, 2);
+    }
   }
   if (!utf16_) {
     // UTF-16 further down, as PowerShell appends it, still reads well, because NULs are dropped.
