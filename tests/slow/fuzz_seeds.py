@@ -117,7 +117,7 @@ SEEDS = {
     "tool-output": [sample.text.encode() for sample in SAMPLES.values()],
     "log": [
         b"error\n\xef\xbb\xbf\xff\xfeerror",
-        b"{hip|cuda} error*device**x$\n" + save(["HIP error: no device, " * 4 + "x"]) for save in VARIANTS.values()
+        *(b"{hip|cuda} error*device**x$\n" + save(["HIP error: no device, " * 4 + "x"]) for save in VARIANTS.values()),
     ],
     "words": [*encoded(*re.split(r"[|\n]", WORDS), CHILD_LINES), CHILD_LINES.encode("utf-16")],
     "project-files": [
