@@ -26,7 +26,8 @@ def test_every_parser_has_seeds(fuzzer):
 def test_parser_survives(fuzzer, tmp_path, parser):
     for index, seed in enumerate(SEEDS[parser]):
         (tmp_path / f"seed-{index}").write_bytes(seed)
-    limits = [f"-max_total_time={SECONDS}", "-timeout=5", "-malloc_limit_mb=32"]
+    # Unoptimised, the one reading of the catalog's names takes seconds.
+    limits = [f"-max_total_time={SECONDS}", "-timeout=20", "-malloc_limit_mb=32"]
     environment = {**os.environ, "FUZZ_PARSER": parser}
     done = subprocess.run([fuzzer, "-seed=1", *limits, "."], cwd=tmp_path, env=environment, capture_output=True)
     log = done.stderr.decode(errors="replace")
