@@ -14,6 +14,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ.get("GPUREADY_BIN") or ROOT / "build/gpuready").resolve()
+SCRIPT = ROOT / "cmake/start_up.ld"
 NAME_LENGTH = 100  # A longer name is a template's, and its start is as good.
 
 
@@ -47,7 +48,7 @@ def main() -> None:
         "*(.text.*last_failure* .text.*open_confined* .text.*near_folder* .text.*Shortcut*)",
     ]
     lines += [f"*(.text.{name}*)" for name in sorted(names)]
-    (ROOT / "cmake/start_up.ld").write_text("\n".join([*lines, "} } INSERT BEFORE .text;", ""]))
+    SCRIPT.write_text("\n".join([*lines, "} } INSERT BEFORE .text;", ""]))
 
 
 if __name__ == "__main__":
